@@ -1,0 +1,3 @@
+export type * from "./data.js";
+export * from "./model-data.js";
+export type * from "./schema.js";

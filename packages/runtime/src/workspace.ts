@@ -1,0 +1,120 @@
+import { instantiate, type Task } from "./control.js";
+import { Crew } from "./crew.js";
+import { Block, Heap, type ArrayType, type NumberArray } from "./heap.js";
+import { nextTurn } from "./platform.js";
+import { Struct, type FieldValues, type Layout } from "./struct.js";
+
+/** One AssemblyScript source, built for both kinds of memory, in base64. `exports` only carries the type. */
+export interface KernelModule<Exports> {
+  readonly shared: string;
+  readonly unshared: string;
+  readonly exports?: Exports;
+}
+
+/** How long work may hold the event loop. */
+const TURN_MILLISECONDS = 12;
+
+const compiled = new Map<string, WebAssembly.Module>();
+
+function compile(base64: string): WebAssembly.Module {
+  let module = compiled.get(base64);
+  if (!module) {
+    module = new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+    compiled.set(base64, module);
+  }
+  return module;
+}
+
+/** One WebAssembly memory, the kernels loaded into it and the threads that run them. It serves one caller at a time. */
+export class Workspace {
+  /** Stops the work at its next `run` or `breathe`. */
+  signal: AbortSignal | undefined;
+  private readonly heap: Heap;
+  private readonly crew: Crew | undefined;
+  private readonly instances = new Map<KernelModule<unknown>, unknown>();
+  private turnStart = performance.now();
+
+  constructor(readonly threads: number) {
+    this.heap = new Heap(threads > 1);
+    this.crew = threads > 1 ? new Crew(this.heap.memory, threads) : undefined;
+  }
+
+  get healthy(): boolean {
+    return this.crew?.healthy ?? true;
+  }
+
+  get peakBytes(): number {
+    return this.heap.peakBytes;
+  }
+
+  load<Exports>(kernels: KernelModule<Exports>): Exports {
+    if (!this.instances.has(kernels)) {
+      const module = compile(this.crew ? kernels.shared : kernels.unshared);
+      const exports = instantiate(module, this.heap.memory);
+      this.crew?.learn(module, exports);
+      this.instances.set(kernels, exports);
+    }
+    return this.instances.get(kernels) as Exports;
+  }
+
+  /** The address of zeroed bytes that only kernels use. */
+  allocate(bytes: number): number {
+    return this.heap.allocate(bytes);
+  }
+
+  array<T extends NumberArray>(type: ArrayType<T>, length: number): Block<T> {
+    return this.arrayAt(type, this.allocate(length * type.BYTES_PER_ELEMENT), length);
+  }
+
+  arrayAt<T extends NumberArray>(type: ArrayType<T>, address: number, length: number): Block<T> {
+    return new Block(this.heap.memory, type, address, length);
+  }
+
+  copy<T extends NumberArray>(type: ArrayType<T>, values: ArrayLike<number>): Block<T> {
+    const block = this.array(type, values.length);
+    block.values.set(values);
+    return block;
+  }
+
+  struct<L extends Layout>(layout: L, values: FieldValues<L> = {}): Struct<L> {
+    return this.structs(layout, 1).set(values);
+  }
+
+  /** The first of `count` zeroed structs in a row. */
+  structs<L extends Layout>(layout: L, count: number): Struct<L> {
+    return new Struct(this.heap, layout, this.allocate(layout.size * count));
+  }
+
+  /** Returns the function that frees everything allocated from now on. */
+  mark(): () => void {
+    return this.heap.mark();
+  }
+
+  /** Calls `kernel(job, task, thread)` for each task, in any order and on any thread. One task stays on this thread. */
+  async run(kernel: Task, job: { readonly address: number }, tasks: number): Promise<void> {
+    if (this.crew && tasks > 1) {
+      const stragglers = this.crew.run(kernel, job.address, tasks);
+      if (stragglers) await stragglers;
+    } else {
+      for (let task = 0; task < tasks; task++) kernel(job.address, task, 0);
+    }
+    if (this.turnIsOver()) await this.breathe();
+  }
+
+  /** Lets the event loop run if it is due, and throws if the work was aborted. For long loops outside `run`. */
+  async breathe(): Promise<void> {
+    if (this.turnIsOver()) {
+      await nextTurn();
+      this.turnStart = performance.now();
+    }
+    this.signal?.throwIfAborted();
+  }
+
+  close(): void {
+    this.crew?.dismiss();
+  }
+
+  private turnIsOver(): boolean {
+    return performance.now() - this.turnStart > TURN_MILLISECONDS;
+  }
+}
