@@ -1,3 +1,16 @@
+export { compareLabels } from "./cells.js";
+export { categoryColumn, columnFromCells, columnOf, numbersOf } from "./columns.js";
 export type * from "./data.js";
+export { encodeFeatures, rowReader } from "./encode.js";
+export { inferSchema } from "./infer.js";
+export { encodedWidth } from "./match.js";
+export { matrix, sparseMatrix, type SparseParts } from "./matrix.js";
 export * from "./model-data.js";
+export { createModel, firstRounds, predictEncoded, type Model, type PredictOptions } from "./model.js";
 export type * from "./schema.js";
+export { selectRows } from "./select.js";
+export { columnNames, hasNames, rowCount } from "./shape.js";
+export { didYouMean, nearestName } from "./suggest.js";
+export { toTable, type ColumnChoices } from "./table.js";
+export { applyTransform } from "./transform.js";
+export { findLeaf, goesLeft } from "./walk.js";

@@ -3,7 +3,21 @@ import type { Label } from "./data.js";
 export interface NumberFeature {
   readonly name: string;
   readonly type: "number";
+  /** A date is milliseconds since 1970 in UTC, and a time is milliseconds since midnight. */
   readonly unit?: "date" | "time";
+  /** Rounds each value to float32. This and the next two apply in the order listed. */
+  readonly float32?: boolean;
+  /** A value no further from zero than this is zero. */
+  readonly flush?: number;
+  readonly zeroIsMissing?: boolean;
+}
+
+/** How a number is read as a category's code. A code that no category has is not missing: it is just in no set. */
+export interface CodeRule {
+  /** Rounds to float32 first. */
+  readonly float32?: boolean;
+  /** "floor" reads -0.5 as no category, "trunc" as category 0. Left out, every fraction is no category. */
+  readonly rounding?: "floor" | "trunc";
 }
 
 /** A category's code is its index in `labels`. An unseen label counts as missing. */
@@ -11,10 +25,12 @@ export interface CategoryFeature {
   readonly name: string;
   readonly type: "category";
   readonly labels: readonly Label[];
+  /** Set where a number is a code rather than a label: in rows without names, and wherever no label is a number. */
+  readonly codes?: CodeRule;
 }
 
 /** A category that arrives as its code, as in an imported model that stores no labels. */
-export interface CodeFeature {
+export interface CodeFeature extends CodeRule {
   readonly name: string;
   readonly type: "code";
 }
@@ -35,6 +51,8 @@ export interface Schema {
   readonly crosses?: readonly Cross[];
   /** False where the names are made up (`f0`, `f1`…) because the model was trained on positions. */
   readonly named: boolean;
+  /** Rising positions that training left out of rows without names. Such rows may come with or without them. */
+  readonly skipped?: readonly number[];
   /** What an entry that a sparse row does not store means, unless the matrix says. */
   readonly absent: "zero" | "missing";
 }

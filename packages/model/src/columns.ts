@@ -1,0 +1,121 @@
+/** Columns out of any form of data. */
+import { cellError, isDate, labelFromCell, numberFromCell } from "./cells.js";
+import type { ArrayRow, CategoryColumn, Column, Data, DenseMatrix, FloatArray } from "./data.js";
+import type { Label, RecordRow, SparseMatrix } from "./data.js";
+import { cellOf, checkRow, columnNames, columnPosition, hasNames, isRows, type Rows } from "./shape.js";
+
+export function floatsLike(values: FloatArray, length: number): FloatArray {
+  return values instanceof Float32Array ? new Float32Array(length) : new Float64Array(length);
+}
+
+/** Each distinct cell becomes a label, in order of appearance. */
+export function categoryColumn(name: string, cells: ArrayLike<unknown>): CategoryColumn {
+  const codes = new Int32Array(cells.length);
+  const codeOf = new Map<Label, number>();
+  for (let row = 0; row < codes.length; row++) {
+    const label = labelFromCell(cells[row]);
+    if (label === undefined) throw cellError(cells[row], name, row, "which is no number, text, boolean or date");
+    let code = label === null ? -1 : codeOf.get(label);
+    if (code === undefined) codeOf.set(label!, (code = codeOf.size));
+    codes[row] = code;
+  }
+  return { name, type: "category", codes, labels: [...codeOf.keys()] };
+}
+
+/** Numbers, dates and missing cells make a number column. Any text or boolean makes it a category column. */
+export function columnFromCells(name: string, cells: ArrayLike<unknown>): Column {
+  const values = new Float64Array(cells.length);
+  let dated = false;
+  for (let row = 0; row < values.length; row++) {
+    const cell = cells[row];
+    if (typeof cell === "number") {
+      values[row] = cell;
+      continue;
+    }
+    const label = labelFromCell(cell);
+    if (label !== null && typeof label !== "number") return categoryColumn(name, cells);
+    values[row] = label ?? NaN;
+    dated ||= isDate(cell);
+  }
+  return { name, type: "number", values, ...(dated && { unit: "date" }) };
+}
+
+/** The cells of one column of records or arrays. */
+export function cellsOf(rows: Rows, name: string, position: number): unknown[] {
+  const width = hasNames(rows) ? undefined : (rows[0] as ArrayRow).length;
+  const cells = new Array<unknown>(rows.length);
+  for (let row = 0; row < rows.length; row++) {
+    if (width === undefined) {
+      cells[row] = cellOf(rows[row] as RecordRow, name);
+    } else {
+      if ((rows[row] as ArrayRow)?.length !== width) checkRow(rows[row], row, width);
+      cells[row] = (rows[row] as ArrayRow)[position];
+    }
+  }
+  return cells;
+}
+
+export function matrixColumn(data: DenseMatrix | SparseMatrix, position: number): FloatArray {
+  const { rows, columns, values } = data;
+  const column = floatsLike(values, rows);
+  if (data.kind === "dense") {
+    for (let row = 0; row < rows; row++) column[row] = values[row * columns + position];
+    return column;
+  }
+  const { rowStarts, indices } = data;
+  const absent = data.absent === "missing" ? NaN : 0;
+  for (let row = 0; row < rows; row++) {
+    const entry = findSorted(indices, position, rowStarts[row], rowStarts[row + 1]);
+    column[row] = entry < 0 ? absent : values[entry];
+  }
+  return column;
+}
+
+/** Where `value` stands in a rising range, or -1. */
+export function findSorted(sorted: Int32Array, value: number, start = 0, end = sorted.length): number {
+  while (start < end) {
+    const middle = (start + end) >>> 1;
+    if (sorted[middle] === value) return middle;
+    if (sorted[middle] < value) start = middle + 1;
+    else end = middle;
+  }
+  return -1;
+}
+
+/** One column by name or position, with its cells as the user wrote them: "1" stays text. */
+export function columnOf(data: Data, column: string | number): Column {
+  const names = columnNames(data);
+  const position = columnPosition(names, column);
+  const name = names[position];
+  if (isRows(data)) return columnFromCells(name, cellsOf(data, name, position));
+  return data.kind === "table"
+    ? data.columns[position]
+    : { name, type: "number", values: matrixColumn(data, position) };
+}
+
+/** Translates each label that occurs once, and gives every row its label's number. Missing rows get NaN. */
+export function mapLabels(column: CategoryColumn, translate: (label: Label, row: number) => number): Float64Array {
+  const { codes, labels } = column;
+  const values = new Float64Array(codes.length);
+  const translated = new Float64Array(labels.length);
+  const known = new Uint8Array(labels.length);
+  for (let row = 0; row < codes.length; row++) {
+    const code = codes[row];
+    if (code >= 0 && !known[code]) {
+      translated[code] = translate(labels[code], row);
+      known[code] = 1;
+    }
+    values[row] = code < 0 ? NaN : translated[code];
+  }
+  return values;
+}
+
+/** A column as numbers: booleans are 0 and 1, text must spell a number, and NaN is missing. */
+export function numbersOf(column: Column): FloatArray {
+  if (column.type === "number") return column.values;
+  return mapLabels(column, (label, row) => {
+    const value = numberFromCell(label);
+    if (value === undefined) throw cellError(label, column.name, row, "which is no number");
+    return value;
+  });
+}

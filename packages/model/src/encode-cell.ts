@@ -1,0 +1,109 @@
+/** One feature's reading of a cell, and one cross's reading of its features. */
+import { cellError, labelFromCell, numberFromCell } from "./cells.js";
+import type { Label } from "./data.js";
+import type { CategoryFeature, CodeRule, Cross, Feature, NumberFeature, Schema } from "./schema.js";
+
+/** `row` only serves error messages. */
+export type CellEncoder = (cell: unknown, row?: number) => number;
+
+/** Whether a number reaches the trees as it came. */
+export function keepsNumbers(feature: Feature): boolean {
+  return feature.type === "number" && !feature.float32 && !feature.flush && !feature.zeroIsMissing;
+}
+
+function readCode(value: number, { float32, rounding }: CodeRule): number {
+  if (float32) value = Math.fround(value);
+  return rounding === "floor" ? Math.floor(value) : rounding === "trunc" ? Math.trunc(value) + 0 : value;
+}
+
+function numberEncoder({ name, unit, float32, flush, zeroIsMissing }: NumberFeature): CellEncoder {
+  return (cell, row) => {
+    let value = numberFromCell(cell, unit);
+    if (value === undefined) throw cellError(cell, name, row, `but the model needs a ${unit ?? "number"} there`);
+    if (float32) value = Math.fround(value);
+    if (flush && Math.abs(value) <= flush) value = 0;
+    return zeroIsMissing && value === 0 ? NaN : value;
+  };
+}
+
+function categoryEncoder({ name, labels, codes }: CategoryFeature, positional: boolean): CellEncoder {
+  const codeOf = new Map<unknown, number>(labels.map((label, code) => [label, code]));
+  const types = new Set(labels.map((label) => typeof label));
+  const numbersAreCodes = codes && (positional || !types.has("number"));
+  let codeOfText: Map<string, number> | undefined;
+
+  /** Where no label has the cell's type, 7 and "7" can only mean the same category. */
+  function matchByText(label: Label): number | undefined {
+    codeOfText ??= new Map(labels.map((known, code) => [String(known), code]));
+    return types.has(typeof label) ? undefined : codeOfText.get(String(label));
+  }
+
+  return (cell, row) => {
+    const label = labelFromCell(cell);
+    if (label === undefined) throw cellError(cell, name, row, "but the model needs a category there");
+    if (label === null) return NaN;
+    if (numbersAreCodes && typeof label === "number") return readCode(label, codes);
+    return codeOf.get(label) ?? matchByText(label) ?? NaN;
+  };
+}
+
+function cellEncoder(feature: Feature, positional: boolean): CellEncoder {
+  if (feature.type === "number") return numberEncoder(feature);
+  if (feature.type === "category") return categoryEncoder(feature, positional);
+  return (cell, row) => {
+    const value = numberFromCell(cell);
+    if (value !== undefined) return readCode(value, feature);
+    throw cellError(cell, feature.name, row, "but the model stores no labels for it and needs the category's code");
+  };
+}
+
+/** Gives a cross's code from the encoded features of a row, which start at `offset`. */
+export type CrossEncoder = (encoded: ArrayLike<number>, offset: number) => number;
+
+/** Follows a trie with a level for each feature, so that no key outgrows a small integer's range. */
+function crossEncoder({ features, combinations }: Cross, schema: Schema): CrossEncoder {
+  const levels = features.map(() => new Map<number, number>());
+  const sizes = features.map((feature) => (schema.features[feature] as CategoryFeature).labels.length + 1);
+  const last = features.length - 1;
+  for (let start = 0; start < combinations.length; start += features.length) {
+    let node = 0;
+    levels.forEach((children, level) => {
+      const key = node * sizes[level] + combinations[start + level] + 1;
+      if (!children.has(key)) children.set(key, level === last ? start / features.length : children.size);
+      node = children.get(key)!;
+    });
+  }
+  return (encoded, offset) => {
+    let node: number | undefined = 0;
+    for (let level = 0; level <= last && node !== undefined; level++) {
+      const code = encoded[offset + features[level]];
+      node = levels[level].get(node * sizes[level] + (code >= 0 ? (code | 0) + 1 : 0));
+    }
+    return node ?? NaN;
+  };
+}
+
+export interface Encoders {
+  readonly cells: readonly CellEncoder[];
+  /** 1 for each feature that `keepsNumbers`. */
+  readonly plain: Uint8Array;
+  readonly crosses: readonly CrossEncoder[];
+}
+
+const forNames = new WeakMap<Schema, Encoders>();
+const forPositions = new WeakMap<Schema, Encoders>();
+
+/** Built once a schema, since label maps can be large. */
+export function encodersOf(schema: Schema, positional: boolean): Encoders {
+  const cache = positional ? forPositions : forNames;
+  let encoders = cache.get(schema);
+  if (!encoders) {
+    encoders = {
+      cells: schema.features.map((feature) => cellEncoder(feature, positional)),
+      plain: Uint8Array.from(schema.features, (feature) => Number(keepsNumbers(feature))),
+      crosses: (schema.crosses ?? []).map((cross) => crossEncoder(cross, schema)),
+    };
+    cache.set(schema, encoders);
+  }
+  return encoders;
+}
