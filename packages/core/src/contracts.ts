@@ -69,6 +69,8 @@ export interface Objective {
   refitLeaf?(leaf: LeafSample): number;
   /** The weighted sum of the loss, for checking the derivatives. */
   loss?(margins: Float64Array, targets: Targets): number;
+  /** Declares that the hessians are a stand-in for the second derivatives, so that the check allows it. */
+  readonly approximateHessian?: boolean;
 }
 
 /** What a metric scores. */

@@ -1,0 +1,2 @@
+export { logistic, softmax } from "./classification";
+export { squared } from "./regression";

@@ -1,0 +1,66 @@
+import type { GradientBuffers } from "@boostwood/core";
+import type { FieldValues, Layout, Task, Workspace } from "@boostwood/runtime";
+import { kernelModule, type Kernels, type RowJobLayout } from "./generated/kernels.js";
+
+/** Fills gradients and hessians from the current margins. */
+export type Fill = () => void | Promise<void>;
+
+/** About 30 µs of work: less is done sooner than it is handed to another thread. */
+const CELLS_PER_TASK = 32_768;
+/** Tasks start on a cache line. */
+const ROW_ALIGNMENT = 8;
+
+/** One task is a plain call, which keeps a round of a tiny table free of promises. */
+export function runner(workspace: Workspace, kernel: Task, job: { readonly address: number }, tasks: number): Fill {
+  return tasks === 1 ? () => kernel(job.address, 0, 0) : () => workspace.run(kernel, job, tasks);
+}
+
+export function inTurn(fills: readonly Fill[]): Fill {
+  if (fills.length === 1) return fills[0];
+  return async () => {
+    for (const fill of fills) await fill();
+  };
+}
+
+/** A kernel, with the fields that its job adds to the columns of a `RowJob`. */
+export interface RowKernel {
+  readonly name: keyof Kernels;
+  readonly layout: Layout;
+  readonly fields: FieldValues<Layout>;
+}
+
+export function rowKernel<L extends Layout>(name: keyof Kernels, layout: L, fields: FieldValues<L> = {}): RowKernel {
+  return { name, layout, fields };
+}
+
+export interface Columns {
+  readonly labels: Float64Array;
+  /** The first output that the kernel fills, and how many. */
+  readonly output: number;
+  readonly width: number;
+}
+
+/** The fields of a `RowJob`, with the labels and weights copied to where kernels can read them. */
+export function rowFields(
+  { workspace, targets, margins, gradients, hessians }: GradientBuffers,
+  { labels, output }: Omit<Columns, "width">,
+): FieldValues<typeof RowJobLayout> {
+  const first = output * targets.rows;
+  return {
+    columnBytes: targets.rows * Float64Array.BYTES_PER_ELEMENT,
+    labels: workspace.copy(Float64Array, labels),
+    weights: targets.weights && workspace.copy(Float64Array, targets.weights),
+    margins: margins.at(first),
+    gradients: gradients.at(first),
+    hessians: hessians.at(first),
+  };
+}
+
+export function startRowKernel(buffers: GradientBuffers, { name, layout, fields }: RowKernel, columns: Columns): Fill {
+  const { workspace, targets } = buffers;
+  const tasks = Math.ceil((targets.rows * columns.width) / CELLS_PER_TASK);
+  const taskRows = Math.ceil(targets.rows / tasks / ROW_ALIGNMENT) * ROW_ALIGNMENT;
+  const taskBytes = taskRows * Float64Array.BYTES_PER_ELEMENT;
+  const job = workspace.struct(layout, { ...rowFields(buffers, columns), taskBytes, ...fields });
+  return runner(workspace, workspace.load(kernelModule)[name], job, Math.ceil(targets.rows / taskRows));
+}

@@ -1,0 +1,73 @@
+/** Below this, insertion beats another level of buckets. */
+const INSERTION_LIMIT = 24;
+
+export interface Sorted {
+  /** The values, falling. */
+  readonly values: Float64Array;
+  /** The index that each came from. Equal values keep their order. */
+  readonly indices: Int32Array;
+}
+
+/** A bucket sort, several times as fast as a comparison sort on scores, which are spread fairly evenly. */
+export function sortFalling(values: Float64Array, runStarts: ArrayLike<number> = [0, values.length]): Sorted {
+  const sorted = { values: values.slice(), indices: new Int32Array(values.length) };
+  for (let index = 0; index < values.length; index++) sorted.indices[index] = index;
+  const spare = { values: new Float64Array(values.length), indices: new Int32Array(values.length) };
+  for (let run = 1; run < runStarts.length; run++) {
+    const [start, end] = [runStarts[run - 1], runStarts[run]];
+    if (end - start > INSERTION_LIMIT) distribute(sorted, spare, start, end);
+    insertionSort(sorted, start, end);
+  }
+  return sorted;
+}
+
+/** Leaves each value within `INSERTION_LIMIT` places of its own. */
+function distribute(sorted: Sorted, spare: Sorted, start: number, end: number): void {
+  const { values, indices } = sorted;
+  let low = Infinity;
+  let high = -Infinity;
+  for (let index = start; index < end; index++) {
+    if (values[index] < low) low = values[index];
+    if (values[index] > high) high = values[index];
+  }
+  if (!(low < high)) return;
+  const scale = (end - start - 1) / (high - low);
+  if (!(scale > 0 && scale < Infinity)) return compareSort(sorted, start, end);
+
+  const cursors = new Int32Array(end - start + 1);
+  for (let index = start; index < end; index++) cursors[(((high - values[index]) * scale) | 0) + 1]++;
+  cursors[0] = start;
+  for (let bucket = 1; bucket < cursors.length; bucket++) cursors[bucket] += cursors[bucket - 1];
+  for (let index = start; index < end; index++) {
+    const place = cursors[((high - values[index]) * scale) | 0]++;
+    spare.values[place] = values[index];
+    spare.indices[place] = indices[index];
+  }
+  values.set(spare.values.subarray(start, end), start);
+  indices.set(spare.indices.subarray(start, end), start);
+  for (let bucket = 0, from = start; from < end; from = cursors[bucket++]) {
+    if (cursors[bucket] - from > INSERTION_LIMIT) distribute(sorted, spare, from, cursors[bucket]);
+  }
+}
+
+/** For values whose range is too wide or too narrow to divide. */
+function compareSort({ values, indices }: Sorted, start: number, end: number): void {
+  const entries = Array.from(values.subarray(start, end), (value, index) => [value, indices[start + index]]);
+  entries.sort(([a], [b]) => b - a);
+  entries.forEach((entry, index) => ([values[start + index], indices[start + index]] = entry));
+}
+
+function insertionSort({ values, indices }: Sorted, start: number, end: number): void {
+  for (let next = start + 1; next < end; next++) {
+    const value = values[next];
+    if (!(values[next - 1] < value)) continue;
+    const index = indices[next];
+    let place = next;
+    for (; place > start && values[place - 1] < value; place--) {
+      values[place] = values[place - 1];
+      indices[place] = indices[place - 1];
+    }
+    values[place] = value;
+    indices[place] = index;
+  }
+}
