@@ -1,0 +1,52 @@
+"""Times XGBoost or LightGBM from ready arrays to a trained booster, by the shortest way that each offers."""
+
+import sys
+
+from bench import as_matrix, measure, serve
+
+# Neither library needs scikit-learn here, and importing it takes most of a second.
+sys.modules["sklearn"] = None
+
+
+def xgboost_run(job, train, test):
+    import xgboost
+
+    problem, threads = job["problem"], job["threads"]
+    types = ["c" if column in problem["categorical"] else "q" for column in range(train["data"].shape[1])]
+    shared = {"nthread": threads, "feature_types": types, "enable_categorical": True}
+
+    def fit():
+        binned = xgboost.QuantileDMatrix(**train, **shared)
+        evals = [(xgboost.QuantileDMatrix(**test, **shared, ref=binned), "test")] if job["validate"] else []
+        return xgboost.train({**job["params"], "nthread": threads}, binned, job["rounds"], evals=evals, verbose_eval=False)
+
+    return fit, lambda booster: booster.inplace_predict(test["data"])
+
+
+def lightgbm_run(job, train, test):
+    import lightgbm
+
+    params = {**job["params"], "num_threads": job["threads"]}
+
+    def fit():
+        binned = lightgbm.Dataset(**train, categorical_feature=job["problem"]["categorical"] or "auto")
+        sets = [binned.create_valid(**test)] if job["validate"] else []
+        # Keeping the booster spares it a trip through the text format.
+        return lightgbm.train(params, binned, job["rounds"], sets, keep_training_booster=True)
+
+    return fit, lambda booster: booster.predict(test["data"])
+
+
+def arguments(sample):
+    weights = {"weight": sample["weights"].astype("float32")} if "weights" in sample else {}
+    return {"data": as_matrix(sample["data"]), "label": sample["labels"].astype("float32"), **weights}
+
+
+def answer(job):
+    run = xgboost_run if job["library"] == "xgboost" else lightgbm_run
+    fit, predict = run(job, arguments(job["problem"]["train"]), arguments(job["problem"]["test"]))
+    measured = measure(fit, job["budget"])
+    return {**measured, "result": predict(measured["result"]).astype("float64")}
+
+
+serve(answer)
