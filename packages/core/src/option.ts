@@ -16,8 +16,9 @@ interface Described {
 }
 
 export type Option = Described &
+  /** With `inWeights`, the default suits rows of weight 1, and shrinks with the mean weight where that is less. */
   (
-    | ({ readonly type: "number" | "integer"; readonly default?: number } & Range)
+    | ({ readonly type: "number" | "integer"; readonly default?: number; readonly inWeights?: true } & Range)
     | { readonly type: "boolean"; readonly default?: boolean }
     | { readonly type: "choice"; readonly choices: readonly string[]; readonly default?: string }
     /** An integer for each of some columns: `{ age: 1 }`, or an array with an entry for every feature. */

@@ -5,6 +5,7 @@ const penalty = { type: "number", min: 0, default: 0 } as const;
 const probability = { type: "number", min: 0, max: 1 } as const;
 
 export const MAX_BINS = 65_535;
+export const MAX_LEAVES = 131_072;
 
 export const treeOptions = {
   learningRate: { type: "number", above: 0, default: 0.1, help: "The factor on each round's step" },
@@ -18,10 +19,10 @@ export const treeOptions = {
   maxDepth: { type: "integer", min: 0, help: "Levels of splits; 0 is no limit. Default: 6 depth-wise, 0 leaf-wise" },
   maxLeaves: { type: "integer", min: 0, help: "Leaves a tree; 0 is no limit. Default: 0 depth-wise, 31 leaf-wise" },
   minSamplesLeaf: { type: "integer", min: 1, default: 1, help: "The fewest rows in a leaf" },
-  minChildWeight: { ...penalty, default: 1, help: "The least sum of hessians in a leaf" },
+  minChildWeight: { ...penalty, default: 1, inWeights: true, help: "The least sum of hessians in a leaf" },
   minGain: { ...penalty, help: "The gain that a split must exceed" },
   l1: { ...penalty, help: "The L1 penalty on leaf values" },
-  l2: { ...penalty, default: 1, help: "The L2 penalty on leaf values" },
+  l2: { ...penalty, default: 1, inWeights: true, help: "The L2 penalty on leaf values" },
   maxDeltaStep: { ...penalty, help: "The largest leaf value before the learning rate; 0 is no limit" },
   pathSmoothing: { ...penalty, help: "Pulls a leaf of about this many rows halfway to its parent's value" },
   monotone: {
@@ -45,7 +46,12 @@ export const treeOptions = {
 
   maxOneHot: { type: "integer", min: 0, default: 3, help: "Up to this many categories, split one against the rest" },
   maxSplitCategories: { type: "integer", min: 1, default: 64, help: "The most categories that a split sets apart" },
-  categorySmoothing: { ...penalty, default: 10, help: "Added to each category's hessians when ordering categories" },
+  categorySmoothing: {
+    ...penalty,
+    default: 10,
+    inWeights: true,
+    help: "Added to each category's hessians when ordering categories",
+  },
   categoryL2: { ...penalty, help: "A further L2 penalty on splits that set several categories apart" },
   minSamplesCategory: { type: "integer", min: 1, default: 1, help: "Rows that a category needs to be set apart" },
   minSamplesCategorySplit: {
