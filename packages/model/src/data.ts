@@ -27,6 +27,8 @@ export interface Table {
   readonly kind: "table";
   readonly rows: number;
   readonly columns: readonly Column[];
+  /** What a reader left out of the file. */
+  readonly notes?: readonly string[];
 }
 
 /** Numbers in row-major order. NaN is missing. */

@@ -1,13 +1,13 @@
 /** One feature's reading of a cell, and one cross's reading of its features. */
 import { cellError, labelFromCell, numberFromCell } from "./cells.js";
 import type { Label } from "./data.js";
-import type { CategoryFeature, CodeRule, Cross, Feature, NumberFeature, Schema } from "./schema.js";
+import type { CategoryFeature, CodeFeature, CodeRule, Cross, Feature, NumberFeature, Schema } from "./schema.js";
 
 /** `row` only serves error messages. */
 export type CellEncoder = (cell: unknown, row?: number) => number;
 
 /** Whether a number reaches the trees as it came. */
-export function keepsNumbers(feature: Feature): boolean {
+function keepsNumbers(feature: Feature): boolean {
   return feature.type === "number" && !feature.float32 && !feature.flush && !feature.zeroIsMissing;
 }
 
@@ -26,10 +26,10 @@ function numberEncoder({ name, unit, float32, flush, zeroIsMissing }: NumberFeat
   };
 }
 
-function categoryEncoder({ name, labels, codes }: CategoryFeature, positional: boolean): CellEncoder {
+function categoryEncoder({ name, labels, codes, unseen }: CategoryFeature, numeric: boolean): CellEncoder {
   const codeOf = new Map<unknown, number>(labels.map((label, code) => [label, code]));
   const types = new Set(labels.map((label) => typeof label));
-  const numbersAreCodes = codes && (positional || !types.has("number"));
+  const numbersAreCodes = codes && (numeric || !types.has("number"));
   let codeOfText: Map<string, number> | undefined;
 
   /** Where no label has the cell's type, 7 and "7" can only mean the same category. */
@@ -43,18 +43,27 @@ function categoryEncoder({ name, labels, codes }: CategoryFeature, positional: b
     if (label === undefined) throw cellError(cell, name, row, "but the model needs a category there");
     if (label === null) return NaN;
     if (numbersAreCodes && typeof label === "number") return readCode(label, codes);
-    return codeOf.get(label) ?? matchByText(label) ?? NaN;
+    const code = codeOf.get(label) ?? matchByText(label);
+    if (code === undefined && unseen) throw cellError(cell, name, row, "a category that the model does not know");
+    return code ?? NaN;
   };
 }
 
-function cellEncoder(feature: Feature, positional: boolean): CellEncoder {
-  if (feature.type === "number") return numberEncoder(feature);
-  if (feature.type === "category") return categoryEncoder(feature, positional);
+/** Even "10" is refused: it is more likely a label than the code 10. */
+function codeEncoder(feature: CodeFeature): CellEncoder {
+  const problem = `but the model has no labels for it and needs the category's code, as a number`;
   return (cell, row) => {
-    const value = numberFromCell(cell);
+    const value = typeof cell === "string" && cell !== "" ? undefined : numberFromCell(cell);
     if (value !== undefined) return readCode(value, feature);
-    throw cellError(cell, feature.name, row, "but the model stores no labels for it and needs the category's code");
+    const error = cellError(cell, feature.name, row, problem);
+    if (feature.hint) error.message += ` ${feature.hint}`;
+    throw error;
   };
+}
+
+function cellEncoder(feature: Feature, numeric: boolean): CellEncoder {
+  if (feature.type === "number") return numberEncoder(feature);
+  return feature.type === "category" ? categoryEncoder(feature, numeric) : codeEncoder(feature);
 }
 
 /** Gives a cross's code from the encoded features of a row, which start at `offset`. */
@@ -88,20 +97,22 @@ export interface Encoders {
   /** 1 for each feature that `keepsNumbers`. */
   readonly plain: Uint8Array;
   readonly crosses: readonly CrossEncoder[];
+  readonly featureOf: ReadonlyMap<string, number>;
 }
 
-const forNames = new WeakMap<Schema, Encoders>();
-const forPositions = new WeakMap<Schema, Encoders>();
+const forCells = new WeakMap<Schema, Encoders>();
+const forNumbers = new WeakMap<Schema, Encoders>();
 
-/** Built once a schema, since label maps can be large. */
-export function encodersOf(schema: Schema, positional: boolean): Encoders {
-  const cache = positional ? forPositions : forNames;
+/** Built once a schema, since label maps can be large. `numeric` data, such as a matrix, can hold nothing but numbers. */
+export function encodersOf(schema: Schema, numeric: boolean): Encoders {
+  const cache = numeric ? forNumbers : forCells;
   let encoders = cache.get(schema);
   if (!encoders) {
     encoders = {
-      cells: schema.features.map((feature) => cellEncoder(feature, positional)),
+      cells: schema.features.map((feature) => cellEncoder(feature, numeric)),
       plain: Uint8Array.from(schema.features, (feature) => Number(keepsNumbers(feature))),
       crosses: (schema.crosses ?? []).map((cross) => crossEncoder(cross, schema)),
+      featureOf: new Map(schema.features.map(({ name }, feature) => [name, feature])),
     };
     cache.set(schema, encoders);
   }

@@ -5,10 +5,10 @@ import { rowsEncoder } from "./encode-rows.js";
 import { encodeSparse } from "./encode-sparse.js";
 import { encodedWidth, featurePositions, matchColumns } from "./match.js";
 import type { Schema } from "./schema.js";
-import { isRows, rowCount } from "./shape.js";
+import { columnNames, isRows, rowCount } from "./shape.js";
 
-function encodeColumns(schema: Schema, rows: number, columns: readonly Column[], positional: boolean): ColumnMatrix {
-  const { cells, plain, crosses } = encodersOf(schema, positional);
+function encodeColumns(schema: Schema, rows: number, columns: readonly Column[], numeric: boolean): ColumnMatrix {
+  const { cells, plain } = encodersOf(schema, numeric);
   const values = columns.map((column, feature): FloatArray => {
     if (column.type === "category") return mapLabels(column, cells[feature]);
     if (plain[feature]) return column.values;
@@ -16,6 +16,13 @@ function encodeColumns(schema: Schema, rows: number, columns: readonly Column[],
     for (let row = 0; row < rows; row++) encoded[row] = cells[feature](column.values[row], row);
     return encoded;
   });
+  return withCrosses(schema, rows, values);
+}
+
+/** Appends the crosses to the encoded features. */
+export function withCrosses(schema: Schema, rows: number, columns: readonly FloatArray[]): ColumnMatrix {
+  const { crosses } = encodersOf(schema, false);
+  const values = [...columns];
   const current = new Float64Array(columns.length);
   schema.crosses?.forEach(({ features }, cross) => {
     const codes = new Float64Array(rows);
@@ -44,13 +51,13 @@ export function encodeFeatures(schema: Schema, data: Data): FeatureMatrix {
   if (isRows(data)) {
     const columns = encodedWidth(schema);
     const values = new Float64Array(rows * columns);
-    rowsEncoder(schema, data)(0, rows, values, columns);
+    rowsEncoder(schema, data)(0, rows, values);
     return { kind: "dense", rows, columns, values };
   }
   if (data.kind === "sparse") return encodeSparse(schema, data);
   if (data.kind === "dense") return encodeDense(schema, data);
-  const { columns, positional } = matchColumns(schema, data);
-  return encodeColumns(schema, rows, columns, positional);
+  const columns = matchColumns(schema, columnNames(data)).map((position) => data.columns[position]);
+  return encodeColumns(schema, rows, columns, false);
 }
 
 /** Returns a function that gives one encoded row. Each call overwrites the last call's array. */

@@ -1,9 +1,9 @@
 export { compareLabels } from "./cells.js";
 export { categoryColumn, columnFromCells, columnOf, numbersOf } from "./columns.js";
 export type * from "./data.js";
-export { encodeFeatures, rowReader } from "./encode.js";
+export { encodeFeatures, rowReader, withCrosses } from "./encode.js";
 export { inferSchema } from "./infer.js";
-export { encodedWidth } from "./match.js";
+export { encodedWidth, matchColumns } from "./match.js";
 export { matrix, sparseMatrix, type SparseParts } from "./matrix.js";
 export * from "./model-data.js";
 export { createModel, firstRounds, predictEncoded, type Model, type PredictOptions } from "./model.js";
@@ -13,4 +13,5 @@ export { columnNames, hasNames, rowCount } from "./shape.js";
 export { didYouMean, nearestName } from "./suggest.js";
 export { toTable, type ColumnChoices } from "./table.js";
 export { applyTransform } from "./transform.js";
-export { findLeaf, goesLeft } from "./walk.js";
+export { validateModel } from "./validate.js";
+export { findLeaf, goesLeft, linearLeafValue, linearTerm } from "./walk.js";

@@ -1,7 +1,6 @@
 /** Which of the data's columns is which of the model's features. */
-import type { Column, Table } from "./data.js";
 import type { Schema } from "./schema.js";
-import { columnNames, missingColumnError } from "./shape.js";
+import { missingColumnError } from "./shape.js";
 
 /** The number of columns that trees can split on: the features, then the crosses. */
 export function encodedWidth(schema: Schema): number {
@@ -26,22 +25,29 @@ export function missingFeatureError(schema: Schema, name: string, available: rea
   const features = new Set(schema.features.map((feature) => feature.name));
   const error = missingColumnError(
     name,
-    available.filter((other) => !features.has(other)),
+    available.filter((other) => !features.has(featureName(schema, other))),
   );
   if (!schema.named) error.message += ` The model has no column names: give rows of ${features.size} values in order.`;
   return error;
 }
 
-/** By name or, for a model without names and a table of the right width, by position. */
-export function matchColumns(schema: Schema, table: Table): { columns: readonly Column[]; positional: boolean } {
-  const names = columnNames(table);
-  const byName = new Map(table.columns.map((column) => [column.name, column]));
+/** The name by which the schema would know a column. */
+export function featureName(schema: Schema, column: string): string {
+  return schema.underscored ? column.replaceAll(" ", "_") : column;
+}
+
+/**
+ * The position of each feature among named columns. They match by name or, for a model without names and the right
+ * number of columns, by position.
+ */
+export function matchColumns(schema: Schema, names: readonly string[]): number[] {
+  const byName = new Map(names.map((name, position) => [featureName(schema, name), position]));
+  names.forEach((name, position) => byName.set(name, position));
   const absent = schema.features.find((feature) => !byName.has(feature.name));
-  if (!absent) return { columns: schema.features.map((feature) => byName.get(feature.name)!), positional: false };
+  if (!absent) return schema.features.map((feature) => byName.get(feature.name)!);
   const extra = names.length - schema.features.length;
   if (schema.named || (extra !== 0 && extra !== schema.skipped?.length)) {
     throw missingFeatureError(schema, absent.name, names);
   }
-  const positions = featurePositions(schema, names.length);
-  return { columns: positions?.map((position) => table.columns[position]) ?? table.columns, positional: true };
+  return featurePositions(schema, names.length) ?? [...names.keys()];
 }

@@ -49,6 +49,8 @@ export interface LinearTerms {
   readonly missing?: Float64Array;
   /** Each term's mean in the training data, which SHAP measures from. */
   readonly means?: Float64Array;
+  /** By feature: the share of the training data in which it is missing. */
+  readonly missingShares?: Float64Array;
 }
 
 /** What turns a row's margins into its prediction. */

@@ -25,14 +25,18 @@ export interface CategoryFeature {
   readonly name: string;
   readonly type: "category";
   readonly labels: readonly Label[];
-  /** Set where a number is a code rather than a label: in rows without names, and wherever no label is a number. */
+  /** Set where a number is a code rather than a label: in matrices and typed arrays, and wherever no label is a number. */
   readonly codes?: CodeRule;
+  /** Refuses an unseen label instead. */
+  readonly unseen?: "error";
 }
 
 /** A category that arrives as its code, as in an imported model that stores no labels. */
 export interface CodeFeature extends CodeRule {
   readonly name: string;
   readonly type: "code";
+  /** Why there are no labels, for the error that text in this column gets. */
+  readonly hint?: string;
 }
 
 export type Feature = NumberFeature | CategoryFeature | CodeFeature;
@@ -51,6 +55,8 @@ export interface Schema {
   readonly crosses?: readonly Cross[];
   /** False where the names are made up (`f0`, `f1`…) because the model was trained on positions. */
   readonly named: boolean;
+  /** Set where the names had their spaces turned into underscores, so that "a b" is a name for "a_b" too. */
+  readonly underscored?: boolean;
   /** Rising positions that training left out of rows without names. Such rows may come with or without them. */
   readonly skipped?: readonly number[];
   /** What an entry that a sparse row does not store means, unless the matrix says. */

@@ -1,5 +1,17 @@
 import type { OutputTransform } from "./model-data.js";
 
+export const TRANSFORM_TYPES: readonly OutputTransform["type"][] = [
+  "identity",
+  "sigmoid",
+  "softmax",
+  "exp",
+  "softplus",
+  "step",
+  "signedSquare",
+  "sorted",
+  "cumulativeSoftplus",
+];
+
 /** Keeps neighbouring expectiles apart. */
 const SMALLEST_GAP = 1e-6;
 

@@ -36,23 +36,32 @@ export function addTree(tree: Tree, row: ArrayLike<number>, margins: Float64Arra
   else for (let i = 0; i < width; i++) margins[offset + output + i] += value[node * width + i];
 }
 
-export function addLinear(
+/** What one encoded value adds to one of a linear model's outputs. */
+export function linearTerm(
   { starts, weights, missing }: LinearTerms,
+  schema: Schema,
+  feature: number,
+  value: number,
+  output: number,
+  outputs: number,
+): number {
+  if (Number.isNaN(value)) return missing?.[feature * outputs + output] ?? 0;
+  const start = starts[feature];
+  if (schema.features[feature]?.type === "number") return weights[start * outputs + output] * value;
+  return value >= 0 && value < starts[feature + 1] - start ? weights[(start + (value | 0)) * outputs + output] : 0;
+}
+
+export function addLinear(
+  terms: LinearTerms,
   schema: Schema,
   row: ArrayLike<number>,
   margins: Float64Array,
   offset: number,
   outputs: number,
 ): void {
-  for (let feature = 0; feature < starts.length - 1; feature++) {
-    const value = row[feature];
-    const terms = starts[feature + 1] - starts[feature];
-    const isNumber = schema.features[feature]?.type === "number";
+  for (let feature = 0; feature < terms.starts.length - 1; feature++) {
     for (let output = 0; output < outputs; output++) {
-      if (Number.isNaN(value)) margins[offset + output] += missing?.[feature * outputs + output] ?? 0;
-      else if (isNumber) margins[offset + output] += weights[starts[feature] * outputs + output] * value;
-      else if (value >= 0 && value < terms)
-        margins[offset + output] += weights[(starts[feature] + (value | 0)) * outputs + output];
+      margins[offset + output] += linearTerm(terms, schema, feature, row[feature], output, outputs);
     }
   }
 }

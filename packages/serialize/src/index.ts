@@ -1,0 +1,1 @@
+export { deserializeModel, isNativeModel, serializeModel, type ModelFormat, type ModelSource } from "./serialize.js";
