@@ -1,0 +1,208 @@
+/** Turns columns into numbers, having worked out from the whole file what "1,234" and "01/02/2024" mean in it. */
+import type { NumberColumn } from "@boostwood/model";
+import { readOptions, type ReadSettings } from "../options.js";
+import { quote } from "../wording.js";
+import { readDate, readTime } from "./dates.js";
+import { readBoolean, readNumber, type Readings } from "./numbers.js";
+import { isMissingCell, rowsOf, SHORTEST, spell, textsOf } from "./piece.js";
+import type { NumberPiece, RawColumn, TextPiece } from "./piece.js";
+
+export type Quantity = "number" | "date" | "time";
+/** An index into `Readings`, and into the choices of the option that settles it. */
+type Convention = 0 | 1;
+
+function readNumberOrBoolean(text: string): Readings | undefined {
+  const flag = readBoolean(text);
+  return flag === undefined ? readNumber(text) : [Number(flag), Number(flag)];
+}
+
+const DATE_DOUBT = { option: "dateOrder", doubt: "the day or the month may come first" } as const;
+const QUANTITIES = {
+  number: { read: readNumberOrBoolean, option: "decimal", doubt: "the mark may set off decimals or thousands" },
+  date: { read: readDate, ...DATE_DOUBT },
+  time: { read: readTime, ...DATE_DOUBT },
+} as const;
+
+interface Cell {
+  readonly text: string;
+  readonly place: string;
+}
+
+interface Evidence {
+  readonly quantity: Quantity;
+  /** For each convention, the first cell that only it allows. */
+  readonly proof: [Cell?, Cell?];
+  /** The first cell that the conventions read differently. */
+  doubtful?: Cell;
+  /** The convention by which doubtful cells have been read, which the rest of a stream has to keep to. */
+  used?: Convention;
+}
+
+const THOUSANDS_DIGITS = 3;
+
+function describe({ text, place }: Cell): string {
+  return `${quote(text)} on ${place}`;
+}
+
+/** Whether a number with a point, such as "1.234", could as well be thousands. */
+function couldBeThousands(value: number, decimals: number): boolean {
+  return decimals === THOUSANDS_DIGITS && Math.abs(value) >= 1 && Math.abs(value) < 1000;
+}
+
+export class Notation {
+  readonly #evidence = new Map<string, Evidence>();
+  readonly #settings: ReadSettings;
+  readonly #pointIsUsual: boolean;
+  readonly #alsoMissing: ReadonlySet<string>;
+  /** Cells such as "-999" among those that the user calls missing. */
+  readonly #missingNumbers: readonly number[];
+
+  /** `pointIsUsual` is false for files with semicolons, which come from places that write decimal commas. */
+  constructor(settings: ReadSettings, pointIsUsual: boolean) {
+    this.#settings = settings;
+    this.#pointIsUsual = pointIsUsual;
+    this.#alsoMissing = new Set(settings.missing);
+    this.#missingNumbers = (settings.missing ?? []).map((text) => readNumber(text)?.[0] ?? NaN).filter(Number.isFinite);
+  }
+
+  isMissing(text: string): boolean {
+    return isMissingCell(text) || this.#alsoMissing.has(text);
+  }
+
+  /** Takes note of what the cells prove. Throws for a cell that is not the quantity. */
+  observe({ name, pieces }: RawColumn, quantity: Quantity): void {
+    const evidence = this.#evidence.get(name) ?? { quantity, proof: [] };
+    this.#evidence.set(name, evidence);
+    for (const piece of pieces) {
+      if (piece.type === "text") this.#observeText(name, piece, evidence);
+      else this.#observeNumbers(name, piece, evidence);
+    }
+  }
+
+  /** Whether every column seen so far can be read one way only. */
+  get settled(): boolean {
+    return [...this.#evidence].every(([name, evidence]) => this.#convention(name, evidence) !== undefined);
+  }
+
+  /** The column must have been observed. */
+  convert({ name, pieces }: RawColumn): NumberColumn {
+    const evidence = this.#evidence.get(name)!;
+    const { quantity, doubtful } = evidence;
+    const convention = this.#convention(name, evidence);
+    if (convention === undefined) {
+      const { doubt } = QUANTITIES[quantity];
+      throw new Error(`Column ${quote(name)} is ambiguous: in ${describe(doubtful!)}, ${doubt}. ${advice(quantity)}`);
+    }
+    if (doubtful) evidence.used = convention;
+
+    const values = new Float64Array(pieces.reduce((rows, piece) => rows + rowsOf(piece), 0));
+    let start = 0;
+    for (const piece of pieces) {
+      const part = values.subarray(start, (start += rowsOf(piece)));
+      if (piece.type === "text") this.#fillFromText(part, piece, quantity, convention);
+      else this.#fillFromNumbers(part, piece, convention);
+    }
+    return quantity === "number" ? { name, type: "number", values } : { name, type: "number", values, unit: quantity };
+  }
+
+  #observeText(name: string, piece: TextPiece, evidence: Evidence): void {
+    const { read } = QUANTITIES[evidence.quantity];
+    const { proof } = evidence;
+    textsOf(piece).forEach((text, code) => {
+      if (this.isMissing(text)) return;
+      const cell = (): Cell => ({ text, place: piece.place(piece.codes.indexOf(code)) });
+      const readings = read(text);
+      if (!readings) throw wrongQuantity(name, cell(), evidence.quantity);
+      if (Number.isNaN(readings[1])) proof[0] ??= cell();
+      else if (Number.isNaN(readings[0])) proof[1] ??= cell();
+      else if (readings[0] !== readings[1]) evidence.doubtful ??= cell();
+    });
+  }
+
+  #observeNumbers(name: string, piece: NumberPiece, evidence: Evidence): void {
+    const { values, spelling, unit } = piece;
+    const cell = (row: number): Cell => ({ text: spell(piece, row), place: piece.place(row) });
+    if (evidence.quantity !== "number") {
+      const row = values.findIndex((value) => !Number.isNaN(value) && !this.#missingNumbers.includes(value));
+      if (row >= 0 && unit !== evidence.quantity) throw wrongQuantity(name, cell(row), evidence.quantity);
+    } else if (spelling) {
+      for (let row = 0; row < values.length && !evidence.proof[0]; row++) {
+        if (couldBeThousands(values[row], spelling[row])) evidence.doubtful ??= cell(row);
+        else if (spelling[row] > 0 && spelling[row] <= SHORTEST) evidence.proof[0] = cell(row);
+      }
+    }
+  }
+
+  /** By the user's word, else by the column's own cells, else by the other columns', else by custom. */
+  #convention(name: string, { quantity, proof, doubtful, used }: Evidence): Convention | undefined {
+    const { option } = QUANTITIES[quantity];
+    const given = this.#settings[option];
+    if (given !== undefined) {
+      const convention = given === readOptions[option].choices[0] ? 0 : 1;
+      const against = proof[1 - convention];
+      if (!against) return convention;
+      throw new Error(`Column ${quote(name)} has ${describe(against)}, which does not fit \`${option}\` "${given}".`);
+    }
+    if (proof[0] && proof[1]) {
+      throw new Error(
+        `Column ${quote(name)} mixes two ways to write a ${quantity}: ${describe(proof[0])} and ` +
+          `${describe(proof[1])}. Write them alike, or name the column in \`categorical\`.`,
+      );
+    }
+    const proven = proof[0] ? 0 : proof[1] ? 1 : undefined;
+    if (!doubtful) return proven ?? 0;
+    if (used !== undefined && proven === 1 - used) {
+      const late = describe(proof[proven]!);
+      throw new Error(
+        `In column ${quote(name)}, ${late} changes the meaning of ${describe(doubtful)}. ${advice(quantity)}`,
+      );
+    }
+    const customary = quantity === "number" && this.#pointIsUsual && !doubtful.text.includes(",") ? 0 : undefined;
+    return proven ?? used ?? this.#provenElsewhere(quantity) ?? customary;
+  }
+
+  #provenElsewhere(quantity: Quantity): Convention | undefined {
+    const proven = [false, false];
+    for (const other of this.#evidence.values()) {
+      if (other.quantity !== quantity) continue;
+      proven[0] ||= other.proof[0] !== undefined;
+      proven[1] ||= other.proof[1] !== undefined;
+    }
+    return proven[0] === proven[1] ? undefined : proven[0] ? 0 : 1;
+  }
+
+  #fillFromText(values: Float64Array, piece: TextPiece, quantity: Quantity, convention: Convention): void {
+    const { read } = QUANTITIES[quantity];
+    const byCode = textsOf(piece).map((text) => (this.isMissing(text) ? NaN : read(text)![convention]));
+    for (let row = 0; row < values.length; row++) values[row] = byCode[piece.codes[row]];
+    this.#blankMissingNumbers(values);
+  }
+
+  #fillFromNumbers(values: Float64Array, piece: NumberPiece, convention: Convention): void {
+    values.set(piece.values);
+    if (convention === 1) {
+      piece.spelling?.forEach((decimals, row) => {
+        if (decimals === THOUSANDS_DIGITS) values[row] = Math.round(values[row] * 1000);
+      });
+    }
+    this.#blankMissingNumbers(values);
+  }
+
+  #blankMissingNumbers(values: Float64Array): void {
+    for (const missing of this.#missingNumbers) {
+      for (let row = 0; row < values.length; row++) if (values[row] === missing) values[row] = NaN;
+    }
+  }
+}
+
+function advice(quantity: Quantity): string {
+  const { option } = QUANTITIES[quantity];
+  return `Set \`${option}\` to "${readOptions[option].choices.join('" or "')}".`;
+}
+
+function wrongQuantity(name: string, cell: Cell, quantity: Quantity): Error {
+  return new Error(
+    `Column ${quote(name)} holds ${quantity}s, but has ${describe(cell)}. Correct the cell or add it to \`missing\`; ` +
+      "to train on the column as text, name it in `categorical`.",
+  );
+}

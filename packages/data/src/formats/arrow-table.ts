@@ -1,0 +1,63 @@
+/** Arrow tables in memory, by what apache-arrow and flechette have in common. It loads neither. */
+import { tidy } from "../columns/piece.js";
+import { BATCH_ROWS, placeByRow, type RawBatch, type RawFile } from "./batch.js";
+import { pieceFromValues } from "./values.js";
+
+interface ArrowType {
+  readonly typeId: number;
+  readonly unit?: number;
+  readonly scale?: number;
+}
+
+export interface ArrowTable {
+  readonly numRows: number;
+  readonly schema: { readonly fields: readonly { readonly name: string; readonly type: ArrowType }[] };
+  getChildAt(position: number): { get(row: number): unknown } | null;
+}
+
+/** From Arrow's Schema.fbs. */
+const TYPE = { decimal: 7, date: 8, time: 9, timestamp: 10 };
+/** By Arrow's TimeUnit. */
+const UNITS_A_SECOND = [1, 1e3, 1e6, 1e9];
+
+export function isArrowTable(source: unknown): source is ArrowTable {
+  return typeof source === "object" && source !== null && "getChildAt" in source;
+}
+
+function plainValue(value: unknown, { typeId, unit = 0, scale = 0 }: ArrowType): unknown {
+  if (value === null || value === undefined) return null;
+  if (typeId === TYPE.time) return (Number(value) * 1000) / UNITS_A_SECOND[unit];
+  if (typeId === TYPE.date || typeId === TYPE.timestamp) return Number(value);
+  // apache-arrow gives a decimal as an object that prints its digits without the point.
+  if (typeId === TYPE.decimal && typeof value !== "number") return Number(`${value as bigint}e${-scale}`);
+  return value;
+}
+
+export function openArrowTable(table: ArrowTable): RawFile {
+  const { fields } = table.schema;
+  const names = fields.map(({ name }) => tidy(name));
+
+  function batch(start: number): RawBatch {
+    const rows = Math.min(BATCH_ROWS, table.numRows - start);
+    const place = placeByRow(start);
+    return {
+      names,
+      rows,
+      place,
+      piece(position, verbatim) {
+        const { type } = fields[position];
+        const column = table.getChildAt(position)!;
+        const cells = new Array<unknown>(rows);
+        for (let row = 0; row < rows; row++) cells[row] = plainValue(column.get(start + row), type);
+        const isDate = type.typeId === TYPE.date || type.typeId === TYPE.timestamp;
+        const unit = isDate ? "date" : type.typeId === TYPE.time ? "time" : undefined;
+        return pieceFromValues(cells, { name: names[position], place, unit, declared: true }, verbatim);
+      },
+    };
+  }
+
+  function* batches(): Generator<RawBatch> {
+    for (let start = 0; start === 0 || start < table.numRows; start += BATCH_ROWS) yield batch(start);
+  }
+  return { batches: batches(), rows: table.numRows };
+}

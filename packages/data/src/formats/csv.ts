@@ -1,0 +1,145 @@
+/** CSV and its relatives. Papa Parse splits the text into cells, a chunk at a time. */
+import Papa from "papaparse";
+import type { Input } from "../bytes/input.js";
+import { tooManyEmptyRows } from "../bytes/lines.js";
+import { textChunks } from "../bytes/text.js";
+import { numberPiece, textPiece } from "../columns/piece.js";
+import type { Limits, ReadSettings } from "../options.js";
+import { count, quote } from "../wording.js";
+import { placeByLine, type RawBatch, type RawFile } from "./batch.js";
+import { cleanCell, findLayout, isBlank, SAMPLE_RECORDS, type Layout } from "./csv-layout.js";
+
+/** A chunk's cells stay in the processor's cache while they are converted. Wide files need more, to hold some rows. */
+const CHUNK_LENGTH = 1 << 16;
+const CHUNK_LENGTH_A_COLUMN = 1 << 10;
+const LONGEST_CHUNK = 1 << 23;
+const LONGEST_SAMPLE = 1 << 20;
+
+function countLines(text: string): number {
+  let lines = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
+  return lines;
+}
+
+/** Splits text into records that all have the header's width, and knows the line of each. */
+class RecordSplitter {
+  readonly #layout: Layout;
+  readonly #limits: Limits;
+  #line: number;
+  #toSkip: number;
+  #emptyRows = 0;
+  /** The start of a record that is not complete yet. */
+  rest = "";
+
+  constructor(layout: Layout, { limits, skipLines = 0 }: ReadSettings) {
+    this.#layout = layout;
+    this.#limits = limits;
+    this.#line = skipLines + 1;
+    this.#toSkip = layout.skipped;
+  }
+
+  split(text: string): RawBatch {
+    const parser = new Papa.Parser({ delimiter: this.#layout.delimiter, newline: "\n", fastMode: false });
+    const whole = text.slice(0, text.lastIndexOf("\n") + 1);
+    const { data, errors, meta } = parser.parse(whole, 0, true) as Papa.ParseResult<string[]>;
+    const hasBreaksInCells = whole.includes('"') && countLines(whole) !== data.length;
+    const malformed = errors.at(0)?.row;
+
+    const rows: string[][] = [];
+    const lines = new Int32Array(data.length);
+    for (let index = 0; index < data.length && index !== malformed; index++) {
+      const cells = data[index];
+      if (this.#toSkip > 0) this.#toSkip--;
+      else if (this.#accept(cells)) lines[rows.push(cells) - 1] = this.#line;
+      this.#line += hasBreaksInCells ? 1 + countLines(cells.join("")) : 1;
+    }
+    if (malformed !== undefined) {
+      throw new Error(`Line ${this.#line} has a quote inside a quoted cell, or a quote that is not closed.`);
+    }
+    this.rest = text.slice(meta.cursor);
+    if (this.rest.length > this.#limits.rowLength) throw this.unfinishedRow();
+    return batchOfRows(this.#layout.names, rows, lines);
+  }
+
+  unfinishedRow(): Error {
+    if (this.rest.includes("\n")) return new Error(`Line ${this.#line} opens a quote that is never closed.`);
+    return new Error(`Line ${this.#line} is longer than the limit of ${count(this.#limits.rowLength)} characters.`);
+  }
+
+  /** False for an empty row. */
+  #accept(cells: readonly string[]): boolean {
+    if (isBlank(cells)) {
+      if (++this.#emptyRows <= this.#limits.emptyRows) return false;
+      throw tooManyEmptyRows(this.#limits.emptyRows);
+    }
+    const { names, delimiter } = this.#layout;
+    if (cells.length === names.length || (cells.length > names.length && isBlank(cells.slice(names.length)))) {
+      return true;
+    }
+    const advice = cells.length > names.length ? ` A cell that holds ${quote(delimiter)} needs quotes around it.` : "";
+    throw new Error(
+      `Line ${this.#line} has ${cells.length} ${cells.length === 1 ? "cell" : "cells"}, but the header has ` +
+        `${names.length}: ${quote(cells.join(delimiter))}.${advice}`,
+    );
+  }
+}
+
+function batchOfRows(names: readonly string[], rows: readonly string[][], lines: Int32Array): RawBatch {
+  const place = placeByLine(lines);
+  return {
+    names,
+    rows: rows.length,
+    place,
+    piece: (column, verbatim) =>
+      (verbatim ? undefined : numberPiece(rows, column, place)) ??
+      textPiece(rows.length, (row) => rows[row][column], place, cleanCell),
+  };
+}
+
+/** Enough text to find the layout in, after the lines that the user skips. */
+async function readSample(chunks: AsyncIterator<string>, { skipLines = 0, limits }: ReadSettings): Promise<string> {
+  let text = "";
+  let lines = 0;
+  while (lines < SAMPLE_RECORDS && (lines < 3 || text.length < LONGEST_SAMPLE)) {
+    const next = await chunks.next();
+    if (next.done) break;
+    let start = 0;
+    for (; skipLines > 0 && next.value.includes("\n", start); skipLines--) start = next.value.indexOf("\n", start) + 1;
+    if (skipLines > 0) continue;
+    lines += countLines(next.value.slice(start));
+    text += next.value.slice(start);
+    if (text.length > limits.rowLength * (lines + 1)) {
+      throw new Error(`A line is longer than the limit of ${count(limits.rowLength)} characters.`);
+    }
+  }
+  if (text.includes("\0")) throw new Error('The file is not text, or needs `encoding` set to "utf-16le".');
+  return text;
+}
+
+export async function openCsv(input: Input, settings: ReadSettings): Promise<RawFile> {
+  const chunks = textChunks(input, settings.encoding);
+  const sample = await readSample(chunks, settings);
+  const layout = findLayout(sample, settings);
+  const chunkLength = Math.min(Math.max(CHUNK_LENGTH, layout.names.length * CHUNK_LENGTH_A_COLUMN), LONGEST_CHUNK);
+
+  async function* batches(): AsyncGenerator<RawBatch> {
+    const splitter = new RecordSplitter(layout, settings);
+    let text = sample;
+    for await (const chunk of chunks) {
+      text += chunk;
+      // Doubling keeps the time for one huge record linear.
+      if (text.length < Math.max(chunkLength, 2 * splitter.rest.length)) continue;
+      yield splitter.split(text);
+      text = splitter.rest;
+    }
+    const last = splitter.split(text);
+    if (splitter.rest !== "") throw splitter.unfinishedRow();
+    yield last;
+  }
+
+  return {
+    batches: batches(),
+    separatedBySemicolons: layout.delimiter === ";",
+    notes: layout.title === undefined ? [] : [`Skipped the title above the header: ${quote(layout.title)}.`],
+  };
+}
