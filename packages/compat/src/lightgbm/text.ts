@@ -1,0 +1,104 @@
+/** Splits LightGBM's model text into its sections. */
+
+export interface ModelText {
+  readonly header: Fields;
+  readonly trees: readonly Fields[];
+  /** The training parameters, by canonical name. */
+  readonly parameters: ReadonlyMap<string, string>;
+  /** The JSON that the Python package appends. */
+  readonly pandasCategories: string | undefined;
+}
+
+const SPACE = 32;
+const MINUS = 45;
+const DIGIT_ZERO = 48;
+/** Whole numbers of this many digits are exact. */
+const EXACT_DIGITS = 15;
+
+/** The `key=value` lines of the header or of one tree. */
+export class Fields extends Map<string, string> {
+  text(key: string): string {
+    const value = this.get(key);
+    if (value === undefined) throw new Error(`${key} is missing`);
+    return value;
+  }
+
+  number(key: string): number {
+    return this.numbers(key, 1)[0];
+  }
+
+  /** A list of exactly `count` numbers with spaces between them. */
+  numbers(key: string, count: number): Float64Array {
+    if (count === 0) return new Float64Array(0);
+    const text = this.text(key);
+    const numbers = count > 0 && count <= text.length ? new Float64Array(count) : undefined;
+    if (numbers && scanNumbers(text, numbers, key) === count) return numbers;
+    throw new Error(`${key} should have ${count} ${count === 1 ? "entry" : "entries"}`);
+  }
+}
+
+/** Returns how many numbers there were. Most lists hold whole numbers, which need no string of their own. */
+function scanNumbers(text: string, numbers: Float64Array, key: string): number {
+  let count = 0;
+  for (let at = 0; at < text.length; at++) {
+    const first = text.charCodeAt(at);
+    if (first === SPACE) continue;
+    const start = at;
+    if (first === MINUS) at++;
+    const digitsStart = at;
+    let whole = 0;
+    for (; at < text.length; at++) {
+      const digit = text.charCodeAt(at) - DIGIT_ZERO;
+      if (digit < 0 || digit > 9) break;
+      whole = whole * 10 + digit;
+    }
+    const ended = at === text.length || text.charCodeAt(at) === SPACE;
+    if (ended && at > digitsStart && at - digitsStart <= EXACT_DIGITS)
+      numbers[count++] = first === MINUS ? -whole : whole;
+    else {
+      at = text.indexOf(" ", at);
+      if (at < 0) at = text.length;
+      numbers[count++] = parseReal(text.slice(start, at), key);
+    }
+  }
+  return count;
+}
+
+function parseReal(word: string, key: string): number {
+  const value = Number(word);
+  if (!Number.isNaN(value)) return value;
+  if (word === "inf") return Infinity;
+  if (word === "-inf") return -Infinity;
+  if (/^-?nan/.test(word)) return NaN;
+  throw new Error(`${key} holds ${JSON.stringify(word.slice(0, 40))}, which is not a number`);
+}
+
+export function splitModelText(text: string): ModelText {
+  const header = new Fields();
+  const trees: Fields[] = [];
+  const parameters = new Map<string, string>();
+  let pandasCategories: string | undefined;
+  let section: "trees" | "notes" | "parameters" | "end" = "trees";
+
+  for (const line of text.split("\n")) {
+    // Not `trim`: a feature's name may end in a space of another kind.
+    const content = line.endsWith("\r") ? line.slice(0, -1) : line;
+    if (section === "trees") {
+      const equals = content.indexOf("=");
+      const key = (equals < 0 ? content : content.slice(0, equals)).trim();
+      if (key === "end of trees") section = "notes";
+      else if (key === "Tree") trees.push(new Fields());
+      else if (key !== "") (trees.at(-1) ?? header).set(key, equals < 0 ? "" : content.slice(equals + 1));
+    } else if (content.trim() === "parameters:") section = "parameters";
+    else if (content.trim() === "end of parameters") section = "end";
+    else if (content.startsWith("pandas_categorical:")) pandasCategories = content.slice(content.indexOf(":") + 1);
+    else if (section === "parameters") {
+      const match = /^\[(\w+): (.*)\]/.exec(content);
+      if (match) parameters.set(match[1], match[2]);
+    }
+  }
+  // The category labels come last, and a model that has lost them would misread its input.
+  if (section === "trees" || section === "parameters")
+    throw new Error(`the file is cut short: "end of ${section}" is missing`);
+  return { header, trees, parameters, pandasCategories };
+}

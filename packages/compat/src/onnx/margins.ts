@@ -1,0 +1,113 @@
+/** Trees and linear terms as graph nodes. Each gives float32, rows × outputs. */
+import { LEAF, type LinearTerms, type ModelData, type Tree } from "@boostwood/model";
+import { evenRounds, toFloat32 } from "../exporting.js";
+import { float32AtMost } from "../float32.js";
+import { categorySlots, type Rows } from "./features.js";
+
+interface OnnxNode {
+  readonly tree: number;
+  readonly id: number;
+  readonly mode: "LEAF" | "BRANCH_LEQ" | "BRANCH_EQ";
+  readonly feature: number;
+  /** A split's threshold or code, or a leaf's weight. */
+  readonly value: number;
+  readonly ifTrue: number;
+  readonly ifFalse: number;
+  readonly missingIsTrue: number;
+}
+
+/** A category set becomes a chain of equality tests that share their true child. */
+function treeNodes(source: Tree, tree: number): OnnxNode[] {
+  let next = 0;
+  const firstIds = source.feature.map((_, node) => {
+    const first = next;
+    next += source.categories?.get(node)?.length || 1;
+    return first;
+  });
+  return Array.from(source.feature).flatMap((feature, node): OnnxNode[] => {
+    const id = firstIds[node];
+    if (feature === LEAF)
+      return [
+        { tree, id, mode: "LEAF", feature: 0, value: source.value[node], ifTrue: 0, ifFalse: 0, missingIsTrue: 0 },
+      ];
+    const split = {
+      tree,
+      id,
+      feature,
+      ifTrue: firstIds[source.left[node]],
+      ifFalse: firstIds[source.right[node]],
+      missingIsTrue: source.missingLeft[node],
+    };
+    const set = source.categories?.get(node);
+    if (!set) return [{ ...split, mode: "BRANCH_LEQ", value: source.threshold[node] }];
+    // No code is a half, so that stands for an empty set.
+    return (set.length > 0 ? [...set] : [0.5]).map((value, link, chain) => {
+      const ifFalse = link + 1 < chain.length ? id + link + 1 : split.ifFalse;
+      return { ...split, id: id + link, mode: "BRANCH_EQ", value, ifFalse };
+    });
+  });
+}
+
+/** The intercept and the trees. */
+export function treeMargins({ graph, name, precision }: Rows, data: ModelData): string {
+  const trees = evenRounds(data, data.intercept);
+  const nodes = trees.flatMap(treeNodes);
+  const leaves = nodes.filter(({ mode }) => mode === "LEAF");
+  const ints = (field: Exclude<keyof OnnxNode, "mode">, of = nodes): { ints: number[] } => ({
+    ints: of.map((node) => node[field]),
+  });
+  const thresholds = nodes.map(({ mode, value }) => (mode === "LEAF" ? 0 : value));
+  const weights = leaves.map(({ value }) => value);
+  const tensor = (values: number[]) => ({ tensor: { element: precision, shape: [values.length], values } });
+  return graph.apply("TreeEnsembleRegressor", [name], {
+    n_targets: { int: data.intercept.length },
+    nodes_treeids: ints("tree"),
+    nodes_nodeids: ints("id"),
+    nodes_modes: { strings: nodes.map(({ mode }) => mode) },
+    nodes_featureids: ints("feature"),
+    nodes_truenodeids: ints("ifTrue"),
+    nodes_falsenodeids: ints("ifFalse"),
+    nodes_missing_value_tracks_true: ints("missingIsTrue"),
+    target_treeids: ints("tree", leaves),
+    target_nodeids: ints("id", leaves),
+    target_ids: { ints: leaves.map(({ tree }) => trees[tree].output) },
+    ...(precision === "float32"
+      ? { nodes_values: { floats: thresholds.map(float32AtMost) }, target_weights: { floats: weights.map(toFloat32) } }
+      : { nodes_values_as_tensor: tensor(thresholds), target_weights_as_tensor: tensor(weights) }),
+  });
+}
+
+/** `bias` and the linear terms, summed in float64: on unscaled columns they are large and cancel. */
+export function linearMargins(
+  rows: Rows,
+  { schema: { features } }: ModelData,
+  linear: LinearTerms,
+  bias: Float64Array,
+): string {
+  const { graph } = rows;
+  const outputs = bias.length;
+  const zeros = Array<number>(outputs).fill(0);
+  const termsOf = (feature: number): number[] => [
+    ...linear.weights.subarray(linear.starts[feature] * outputs, linear.starts[feature + 1] * outputs),
+  ];
+  const byFeature = (values: ArrayLike<number>): string =>
+    graph.constant("float64", [features.length, outputs], values);
+
+  const missing = graph.apply("IsNaN", [rows.name]);
+  const present = graph.cast(
+    graph.apply("Where", [missing, graph.constant(rows.precision, [], [0]), rows.name]),
+    "float64",
+  );
+  const slopes = features.flatMap(({ type }, feature) => (type === "category" ? zeros : termsOf(feature)));
+  const parts = [graph.constant("float64", [outputs], bias), graph.apply("MatMul", [present, byFeature(slopes)])];
+  if (linear.missing) parts.push(graph.apply("MatMul", [graph.cast(missing, "float64"), byFeature(linear.missing)]));
+  features.forEach((feature, index) => {
+    if (feature.type !== "category") return;
+    const table = graph.constant("float64", [feature.labels.length + 1, outputs], [...zeros, ...termsOf(index)]);
+    parts.push(graph.apply("Gather", [table, categorySlots(rows, index)]));
+  });
+  return graph.cast(
+    parts.reduce((sum, part) => graph.apply("Add", [sum, part])),
+    "float32",
+  );
+}
