@@ -7,3 +7,4 @@ verifyDepsBeforeRun: install
 # These ship their binaries in platform packages and need no install script.
 ignoredBuiltDependencies:
   - esbuild
+  - msgpackr-extract
