@@ -1,0 +1,11 @@
+export { importance, shuffleImportance } from "./importance.js";
+export type { Importance, ImportanceOptions } from "./importance.js";
+export { decodeValue, formatValue, outputNames, type FeatureValue } from "./names.js";
+export { partialDependence, thinRows } from "./partial-dependence.js";
+export type { PartialDependence, PartialDependenceOptions } from "./partial-dependence.js";
+export { reasons, type Reason, type ReasonOptions, type RowReasons } from "./reasons.js";
+export { explain, explainInteractions } from "./shap/explain.js";
+export { describeTree, type LeafNode, type SplitNode, type TreeDescription, type TreeNode } from "./trees/describe.js";
+export { printable, type OutlineOptions } from "./trees/outline.js";
+export { treeToSvg } from "./trees/svg.js";
+export { treeToText } from "./trees/text.js";

@@ -1,0 +1,61 @@
+/** The state that `TreeExplainer` keeps for each split between the root and the node that it is at. */
+import { Cohorts } from "./cohorts.js";
+
+/** A cohort's way at a split. It is ASTRAY if an earlier split on the same feature already led it off the path. */
+export const LEFT = 0;
+export const RIGHT = 1;
+export const ASTRAY = 2;
+const WAYS = 3;
+
+/** The edge from a split to one child, with the subtree below it. */
+export class Branch {
+  /** The share of cover that passes every split on this feature from the root to the child. */
+  share = 1;
+  /** Ways × points: what the edge multiplies the path's polynomial by. */
+  readonly factors: Float64Array;
+  /** Ways × points: the part of the subtree's polynomial that is owed to the edge's feature. */
+  readonly credits: Float64Array;
+  /** The rows that have the same polynomial. */
+  cohorts: Cohorts;
+  readonly storage: Cohorts;
+  /** Cohorts × points. On the way down, the path's polynomial; afterwards, the sum of those of the leaves below. */
+  readonly polynomials: Float64Array;
+
+  constructor(
+    readonly split: Split,
+    readonly way: number,
+    capacity: number,
+    points: number,
+  ) {
+    this.factors = new Float64Array(WAYS * points);
+    this.credits = new Float64Array(WAYS * points);
+    this.cohorts = this.storage = new Cohorts(capacity);
+    this.polynomials = new Float64Array(capacity * points);
+  }
+}
+
+export class Split {
+  node = 0;
+  /** The feature's slot in the survey. */
+  slot = 0;
+  /** The nearest edge above that has the same feature. */
+  earlier: Branch | undefined = undefined;
+  /** How many of the branches have been entered. */
+  entered = 0;
+  /** The rows that take the same sides from the root to here, this split included. */
+  cohorts: Cohorts;
+  readonly storage: Cohorts;
+  /** By cohort. */
+  readonly ways: Uint8Array;
+  readonly branches: readonly [left: Branch, right: Branch];
+
+  constructor(capacity: number, points: number) {
+    this.cohorts = this.storage = new Cohorts(capacity);
+    this.ways = new Uint8Array(capacity);
+    this.branches = [new Branch(this, LEFT, capacity, points), new Branch(this, RIGHT, capacity, points)];
+  }
+
+  static bytesPerRow(points: number): number {
+    return 2 * points * Float64Array.BYTES_PER_ELEMENT + 6 * Uint16Array.BYTES_PER_ELEMENT + 1;
+  }
+}
