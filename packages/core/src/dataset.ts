@@ -28,7 +28,7 @@ export type PrepareOptions = DataOptions & Partial<Pick<Plugins, "objective">> &
 /** Below this many rows, a column of text that never repeats may be chance. */
 const FEWEST_ROWS_FOR_IDS = 20;
 
-export function isDataset(data: unknown): data is PreparedDataset {
+function isDataset(data: unknown): data is PreparedDataset {
   return (data as PreparedDataset | undefined)?.kind === "dataset";
 }
 
@@ -116,13 +116,18 @@ function forObjective(dataset: PreparedDataset, objective: Objective | undefined
   return { ...dataset, task, targets };
 }
 
-/** The dataset for one call, checked by the objective. It keeps no bins afterwards, unless it came prepared. */
-export function toDataset(data: Data | PreparedDataset, options: PrepareOptions): PreparedDataset {
-  if (!isDataset(data)) return forObjective(readDataset(data, options), options.objective);
+/** Reads data, which then keeps no bins after its call, or takes a dataset that is already prepared. */
+export function readOnce(data: Data | PreparedDataset, options: PrepareOptions): PreparedDataset {
+  if (!isDataset(data)) return readDataset(data, options);
   const late = readingOptions.find((name) => options[name] !== undefined);
   if (late)
     throw new TypeError(`The dataset is already prepared. Give the option "${late}" to prepareDataset instead.`);
-  return forObjective(data, options.objective);
+  return data;
+}
+
+/** The dataset for one call, checked by the objective. */
+export function toDataset(data: Data | PreparedDataset, options: PrepareOptions): PreparedDataset {
+  return forObjective(readOnce(data, options), options.objective);
 }
 
 /** Checks and encodes data once for many runs, which then also share its bins. Leave the data unchanged meanwhile. */

@@ -3,7 +3,7 @@ export type { Task } from "./classes.js";
 export type * from "./contracts.js";
 export { crossValidate, planExperiment, summarize } from "./cross-validate.js";
 export type { CrossValidation, ExperimentOptions, FoldScores } from "./cross-validate.js";
-export { isDataset, prepareDataset, readingOptions, subset, toDataset } from "./dataset.js";
+export { prepareDataset, readingOptions, readOnce, subset, toDataset } from "./dataset.js";
 export type { PreparedDataset, PrepareOptions } from "./dataset.js";
 export { evaluate, type EvaluateOptions } from "./evaluate.js";
 export { countUnits, foldOptions, holdOut, makeFolds, type Fold, type FoldOptions } from "./folds.js";

@@ -113,5 +113,5 @@ export type TrainOptions<Table extends OptionTable = OptionTable> = Plugins<Tabl
 
 /** Every option that `train` takes with this booster. */
 export function trainOptionNames(booster: Booster): string[] {
-  return [dataOptionHelp, runOptionHelp, trainOptions, booster.options].flatMap(Object.keys);
+  return [dataOptionHelp, runOptionHelp, trainOptions, booster?.options ?? {}].flatMap(Object.keys);
 }

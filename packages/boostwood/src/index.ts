@@ -1,0 +1,54 @@
+export * from "@boostwood/compat";
+export {
+  dataOptionHelp,
+  describeValues,
+  foldOptions,
+  localExecutor,
+  runOptionHelp,
+  trainOptions,
+} from "@boostwood/core";
+export type {
+  Booster,
+  BoosterRun,
+  BoostingContext,
+  Dataset,
+  GradientBuffers,
+  LeafSample,
+  Learned,
+} from "@boostwood/core";
+export type {
+  CrossValidation,
+  Executor,
+  Experiment,
+  FoldJob,
+  FoldResult,
+  FoldScores,
+  JobRunner,
+} from "@boostwood/core";
+export type { Metric, Objective, Option, Options, OptionTable, Scored, Settings, Targets } from "@boostwood/core";
+export type { PreparedDataset, Progress, Score, ValidationSet } from "@boostwood/core";
+export * from "@boostwood/data";
+export * from "@boostwood/explain";
+export * from "@boostwood/gbtree";
+export {
+  columnNames,
+  columnOf,
+  createModel,
+  matrix,
+  rowCount,
+  selectRows,
+  sparseMatrix,
+  toTable,
+} from "@boostwood/model";
+export type * from "@boostwood/model";
+export * from "@boostwood/objectives";
+export { loadModel, saveModel, type SaveOptions } from "./model-files.js";
+export { boosters, type BoosterName, type PluginChoices, type TrainOptions } from "./plugins.js";
+export {
+  crossValidate,
+  evaluate,
+  prepareDataset,
+  train,
+  type EvaluateOptions,
+  type PrepareOptions,
+} from "./training.js";

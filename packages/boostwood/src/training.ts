@@ -1,0 +1,55 @@
+/** Training and scoring, with plugins by name. */
+import * as core from "@boostwood/core";
+import type { CrossValidation, ExperimentOptions, Objective, OptionTable, PreparedDataset } from "@boostwood/core";
+import type { Data, Model } from "@boostwood/model";
+import { objectiveFactories, resolveObjective } from "@boostwood/objectives";
+import { resolveCall, resolveMetrics, type PluginChoices, type TrainOptions } from "./plugins.js";
+
+export const EXPERIMENT_OPTIONS = [...Object.keys(core.foldOptions), "executor"];
+
+export async function train<Table extends OptionTable>(
+  data: Data | PreparedDataset,
+  options: TrainOptions<Table>,
+): Promise<Model> {
+  return core.train(...resolveCall(data, options as TrainOptions));
+}
+
+/** One plain run for each fold, scored on the rows that it left out. */
+export async function crossValidate<Table extends OptionTable>(
+  data: Data | PreparedDataset,
+  options: TrainOptions<Table> & ExperimentOptions,
+): Promise<CrossValidation> {
+  return core.crossValidate(...resolveCall(data, options as TrainOptions, EXPERIMENT_OPTIONS));
+}
+
+export type PrepareOptions = Omit<core.PrepareOptions, "objective"> & Pick<PluginChoices, "objective">;
+
+/** Checks and encodes data once for many runs, which then also share its bins. Leave the data unchanged meanwhile. */
+export function prepareDataset(data: Data, options: PrepareOptions): PreparedDataset {
+  const objective = options.objective === undefined ? undefined : resolveObjective(options.objective);
+  return core.prepareDataset(data, { ...options, objective });
+}
+
+export type EvaluateOptions = Omit<core.EvaluateOptions, "metrics"> & Pick<PluginChoices, "metrics">;
+
+function builtInObjective({ data }: Model): Objective | undefined {
+  const spec = data.training.objective;
+  return spec && Object.hasOwn(objectiveFactories, spec.name) ? resolveObjective(spec) : undefined;
+}
+
+/** The objective's own metric first, then those that are usual for the task. */
+function usualMetrics(model: Model, objective: Objective | undefined): core.Metric[] {
+  const { type } = model.data.transform;
+  const ofClasses = type === "step" ? ["accuracy", "auc"] : ["logloss", "accuracy", "auc"];
+  const isPointEstimate = !objective || (objective.task === "regression" && type !== "sorted");
+  const names = model.classes ? ofClasses : isPointEstimate ? ["rmse", "mae", "r2"] : [];
+  const metrics = [...(objective ? [objective.metric] : []), ...resolveMetrics(names as PluginChoices["metrics"])!];
+  return metrics.filter((metric, index) => metrics.findIndex(({ name }) => name === metric.name) === index);
+}
+
+/** Scores a model, by metric name. Without `target` or `labels`, the target is the column that it was trained on. */
+export function evaluate(model: Model, data: Data, options: EvaluateOptions = {}): Record<string, number> {
+  const objective = builtInObjective(model);
+  const metrics = resolveMetrics(options.metrics) ?? usualMetrics(model, objective);
+  return core.evaluate(model, data, { ...options, metrics }, objective?.task);
+}
