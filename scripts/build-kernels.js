@@ -6,6 +6,8 @@ import asc from "assemblyscript/asc";
 import { ClassPrototype, Function as CompiledFunction, FunctionPrototype } from "assemblyscript";
 
 const FLAGS = ["-O3", "--noAssert", "--runtime", "stub", "--use", "abort=", "--noExportMemory"];
+// Warning 112 takes any exported function with a vector parameter for an export of the module.
+FLAGS.push("--disableWarning", "112");
 const FEATURES = ["--enable", "simd,threads", "--importMemory", "--maximumMemory", "65536"];
 const MEMORY_FLAGS = {
   unshared: [],

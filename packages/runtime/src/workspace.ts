@@ -82,7 +82,11 @@ export class Workspace {
 
   /** The first of `count` zeroed structs in a row. */
   structs<L extends Layout>(layout: L, count: number): Struct<L> {
-    return new Struct(this.heap, layout, this.allocate(layout.size * count));
+    return this.structAt(layout, this.allocate(layout.size * count));
+  }
+
+  structAt<L extends Layout>(layout: L, address: number): Struct<L> {
+    return new Struct(this.heap, layout, address);
   }
 
   /** Returns the function that frees everything allocated from now on. */
@@ -90,9 +94,9 @@ export class Workspace {
     return this.heap.mark();
   }
 
-  /** Calls `kernel(job, task, thread)` for each task, in any order and on any thread. One task stays on this thread. */
-  async run(kernel: Task, job: { readonly address: number }, tasks: number): Promise<void> {
-    if (this.crew && tasks > 1) {
+  /** Calls `kernel(job, task, thread)` for each task, in any order and, unless `share` is false, on any thread. */
+  async run(kernel: Task, job: { readonly address: number }, tasks: number, share = true): Promise<void> {
+    if (this.crew && share && tasks > 1) {
       const stragglers = this.crew.run(kernel, job.address, tasks);
       if (stragglers) await stragglers;
     } else {

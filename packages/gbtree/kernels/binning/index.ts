@@ -1,0 +1,50 @@
+import { BYTE_CODES } from "../column";
+import { Span, Structs } from "../support/span";
+import { assignBins, binOf, padCuts } from "./assign";
+import { chooseCuts } from "./cuts";
+import { RawColumn } from "./raw-column";
+import { countValues, ValueCounts } from "./value-counts";
+
+@unmanaged
+export class BinningJob {
+  totalWeight: f64;
+  rows: i32;
+  weights: Span<f64>;
+  columns: Structs<RawColumn>;
+  /** One a thread. */
+  counts: Span<ValueCounts>;
+}
+
+function hasMissing(column: RawColumn, rows: i32): bool {
+  let found = i32(column.count < rows && isNaN(column.absentValue));
+  for (let index = 0; index < column.count; index++) found |= i32(isNaN(column.values[index]));
+  return found != 0;
+}
+
+/** Finds the cuts, and returns the commonest value. */
+function learnCuts(job: BinningJob, column: RawColumn, counts: ValueCounts): f64 {
+  countValues(counts, column, job.weights, job.rows, job.totalWeight);
+  column.cutCount = chooseCuts(counts, column.maxBins - i32(column.target.hasMissing), column.cuts);
+  let commonest: f64 = NaN;
+  let mostWeight = counts.missingWeight;
+  for (let index = 0; index < counts.count; index++) {
+    if (counts.weights[index] <= mostWeight) continue;
+    mostWeight = counts.weights[index];
+    commonest = counts.value(index);
+  }
+  column.commonShare = mostWeight / job.totalWeight;
+  return commonest;
+}
+
+/** Task `index` turns one raw column into bins. */
+export function binColumn(job: BinningJob, index: i32, thread: i32): void {
+  const column = job.columns[index];
+  const target = column.target;
+  target.hasMissing = hasMissing(column, job.rows);
+  const commonest = column.maxBins > 0 ? learnCuts(job, column, job.counts[thread]) : column.absentValue;
+  const firstStep = padCuts(column);
+  target.valueBins = column.cutCount + 1;
+  target.wide = target.valueBins + i32(target.hasMissing) > BYTE_CODES;
+  target.commonBin = binOf(column, firstStep, commonest);
+  assignBins(column, firstStep, job.rows);
+}

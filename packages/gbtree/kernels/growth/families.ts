@@ -1,0 +1,73 @@
+/** Decides how each new node gets its histogram, and which histograms are kept for subtracting from. */
+import { GATHER_ROWS } from "../histogram";
+import { Node } from "../search/node";
+import { hessianOf, Sums } from "../sums";
+import { spanAt } from "../support/span";
+import { Grower } from "./grower";
+
+/** Keeping a histogram costs about this many updates a slot in memory traffic, which small nodes do not win back. */
+const KEEPING_WORK: f64 = 2;
+
+function outweighsHistogram(grower: Grower, node: Node): bool {
+  return node.count * grower.matrix.updatesPerRow > grower.matrix.usedSlots * KEEPING_WORK;
+}
+
+function isWorthKeeping(grower: Grower, node: Node): bool {
+  return node.depth + 1 < grower.settings.maxDepth && outweighsHistogram(grower, node);
+}
+
+function canSplit(grower: Grower, node: Node): bool {
+  const settings = grower.settings;
+  return (
+    node.depth < settings.maxDepth &&
+    grower.tree.nodeCount < 2 * settings.maxLeaves - 1 &&
+    node.count >> 1 >= settings.minSamplesLeaf &&
+    hessianOf(node.sums, grower.rules.countBits) >= 2 * grower.rules.minHessian
+  );
+}
+
+function addFamily(grower: Grower, built: Node, derived: Node | null): void {
+  const family = grower.families[grower.familyCount++];
+  family.built = built;
+  family.derived = derived;
+  family.searchesBuilt = i32(canSplit(grower, built));
+  const buildsAhead = built.count > GATHER_ROWS && outweighsHistogram(grower, built);
+  if (buildsAhead || isWorthKeeping(grower, built)) built.histogram = grower.takeHistogram();
+}
+
+export function buildAlone(grower: Grower, node: Node): void {
+  if (canSplit(grower, node) && grower.matrix.blockCount) addFamily(grower, node, null);
+}
+
+export function buildChildren(grower: Grower, parent: Node, left: Node, right: Node): void {
+  const smaller = left.count <= right.count ? left : right;
+  const larger = left.count <= right.count ? right : left;
+  if (parent.histogram.exists && canSplit(grower, larger)) {
+    larger.histogram = parent.histogram;
+    parent.histogram = spanAt<Sums>(0);
+    addFamily(grower, smaller, larger);
+  } else {
+    grower.dropHistogram(parent);
+    buildAlone(grower, left);
+    buildAlone(grower, right);
+  }
+}
+
+function settle(grower: Grower, node: Node): void {
+  const splits = node.split.feature >= 0;
+  if (splits) grower.frontier[grower.frontierCount++] = node;
+  if (!splits || !isWorthKeeping(grower, node)) grower.dropHistogram(node);
+}
+
+/** Moves the searched nodes that found a split to the frontier. */
+export function settleFamilies(grower: Grower): void {
+  for (let index = 0; index < grower.familyCount; index++) {
+    const built = grower.families[index].built;
+    const derived = grower.families[index].derived;
+    // The frontier is in order of node number, which decides who splits when leaves run out.
+    if (derived && derived.id < built.id) settle(grower, derived);
+    settle(grower, built);
+    if (derived && derived.id > built.id) settle(grower, derived);
+  }
+  grower.familyCount = 0;
+}

@@ -1,0 +1,89 @@
+import { Column } from "./column";
+import { countBelow, Span } from "./support/span";
+import { Tree, TreeNode } from "./tree";
+
+const ROW_BYTES = 4;
+
+/** Fills a table that says of each bin whether it goes left: -1 if so, otherwise 0. */
+export function markSides(sides: Span<i8>, tree: Tree, node: TreeNode, column: Column): void {
+  const leftBins = node.categoryCount ? 0 : node.bin + 1;
+  const lanes = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  for (let bin = 0; bin < column.valueBins; bin += 16) {
+    v128.store(sides.at(bin), i8x16.lt_s(lanes, i8x16.splat(min(max(leftBins - bin, 0), 16) as i8)));
+  }
+  for (let index = 0; index < node.categoryCount; index++) sides[tree.categories[node.firstCategory + index]] = -1;
+  sides[column.valueBins] = -node.missingLeft as i8;
+}
+
+/** `step` is constant once inlined. Returns where the next left row would go. */
+// @inline
+function dealDense<Bin>(
+  bins: Span<Bin>,
+  sides: Span<i8>,
+  source: usize,
+  count: i32,
+  left: usize,
+  right: usize,
+  step: i32,
+): usize {
+  for (const stop = source + count * step; source != stop; source += step) {
+    const row = load<i32>(source);
+    const goesLeft = sides[bins[row] as i32] as usize;
+    store<i32>(right + ((left - right) & goesLeft), row);
+    const advance = goesLeft & step;
+    left += advance;
+    right += step - advance;
+  }
+  return left;
+}
+
+function dealSparse(column: Column, sides: Span<i8>, rows: Span<i32>, count: i32, left: usize, right: usize): usize {
+  let entry = count ? countBelow(column.rows, column.entries, rows[0]) : 0;
+  for (let index = 0; index < count; index++) {
+    const row = rows[index];
+    while (entry < column.entries && column.rows[entry] < row) entry++;
+    const stored = entry < column.entries && column.rows[entry] == row;
+    if (sides[stored ? column.wideBins[entry] : column.commonBin]) {
+      store<i32>(left, row);
+      left += ROW_BYTES;
+    } else {
+      store<i32>(right, row);
+      right += ROW_BYTES;
+    }
+  }
+  return left;
+}
+
+/** Deals rising rows to two lists, and returns how many went left. `left` may be `rows` itself. */
+export function partition(
+  column: Column,
+  sides: Span<i8>,
+  rows: Span<i32>,
+  count: i32,
+  left: Span<i32>,
+  right: Span<i32>,
+): i32 {
+  let end: usize;
+  if (column.rows.exists) end = dealSparse(column, sides, rows, count, left.at(0), right.at(0));
+  else if (column.wide) end = dealDense(column.wideBins, sides, rows.at(0), count, left.at(0), right.at(0), ROW_BYTES);
+  else end = dealDense(column.byteBins, sides, rows.at(0), count, left.at(0), right.at(0), ROW_BYTES);
+  return ((end - left.at(0)) / ROW_BYTES) as i32;
+}
+
+/** The same from the ends of the three lists, so that two threads can meet in the middle. Not for sparse columns. */
+export function partitionBackwards(
+  column: Column,
+  sides: Span<i8>,
+  rowsEnd: Span<i32>,
+  count: i32,
+  leftEnd: Span<i32>,
+  rightEnd: Span<i32>,
+): void {
+  const last = rowsEnd.at(-1);
+  if (column.wide) dealDense(column.wideBins, sides, last, count, leftEnd.at(-1), rightEnd.at(-1), -ROW_BYTES);
+  else dealDense(column.byteBins, sides, last, count, leftEnd.at(-1), rightEnd.at(-1), -ROW_BYTES);
+}
+
+export function addToRows(margins: Span<f64>, rows: Span<i32>, start: i32, end: i32, value: f64): void {
+  for (let index = start; index < end; index++) margins[rows[index]] = margins[rows[index]] + value;
+}

@@ -1,0 +1,42 @@
+/**
+ * The sums of some rows, as two 64-bit integers in one vector: the gradient, then the hessian with the row count in
+ * its low bits. Integer sums are exact, so no model depends on the order in which threads add rows up.
+ */
+import { Span } from "./support/span";
+
+export type Sums = v128;
+export type Histogram = Span<Sums>;
+
+/** Adding this to a float below 2^51 rounds it to an integer, which then stands in the low bits of the result. */
+export const ROUNDER: f64 = 6755399441055744.0;
+
+// @inline
+export function noSums(): Sums {
+  return i64x2(0, 0);
+}
+
+// @inline
+export function gradientOf(sums: Sums): f64 {
+  return i64x2.extract_lane(sums, 0) as f64;
+}
+
+// @inline
+export function hessianOf(sums: Sums, countBits: i32): f64 {
+  return (i64x2.extract_lane(sums, 1) >>> countBits) as f64;
+}
+
+// @inline
+export function countOf(sums: Sums, countBits: i32): i32 {
+  return i32x4.extract_lane(sums, 2) & ((1 << countBits) - 1);
+}
+
+// @inline
+export function hasRows(sums: Sums): bool {
+  return v128.any_true(sums);
+}
+
+export function sumBins(bins: Histogram, count: i32): Sums {
+  let total = noSums();
+  for (let bin = 0; bin < count; bin++) total = i64x2.add(total, bins[bin]);
+  return total;
+}

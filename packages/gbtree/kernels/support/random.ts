@@ -1,0 +1,44 @@
+/** Random numbers are hashes of what they are for, so that no draw depends on which thread makes it, or when. */
+
+/** What a seed is derived for. */
+export const enum Purpose {
+  Tree,
+  TreeColumns,
+  LevelColumns,
+  NodeColumns,
+  Threshold,
+  Noise,
+  Rows,
+  Dropout,
+}
+
+// @inline
+export function mix(seed: u32, key: i32): u32 {
+  let bits = seed + (key as u32) * 0x9e3779b9;
+  bits = (bits ^ (bits >> 16)) * 0x21f0aaad;
+  bits = (bits ^ (bits >> 15)) * 0x735a2d97;
+  return bits ^ (bits >> 15);
+}
+
+// @inline
+export function derive(seed: u32, purpose: Purpose, key: i32): u32 {
+  return mix(mix(mix(seed, 1), purpose), key);
+}
+
+/** An integer from 0 up to `limit`. */
+// @inline
+export function randomBelow(bits: u32, limit: i32): i32 {
+  return (((bits as u64) * (limit as u64)) >> 32) as i32;
+}
+
+/** A number from 0 up to 1. */
+// @inline
+export function randomFraction(bits: u32): f64 {
+  return ((bits >> 1) as i32 as f64) * (1.0 / 2147483648.0);
+}
+
+/** Close to a standard normal: the sum of four bytes, centred and scaled. */
+export function randomNormal(bits: u32): f64 {
+  const sum = (bits & 255) + ((bits >> 8) & 255) + ((bits >> 16) & 255) + (bits >> 24);
+  return ((sum as f64) - 510.0) / 147.8;
+}

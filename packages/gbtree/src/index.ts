@@ -1,0 +1,2 @@
+export { gbtree } from "./booster.js";
+export { treeOptions, type TreeOptions, type TreeSettings } from "./options.js";

@@ -1,0 +1,57 @@
+import type { FeatureMatrix } from "@boostwood/model";
+import type { Block, Struct, Workspace } from "@boostwood/runtime";
+import type { BinnedColumns } from "./binning/bin-columns.js";
+import type { TreeSlots } from "./binned-tree.js";
+import { kernelModule, RouteJobLayout, RouteScratchLayout } from "./generated/kernels.js";
+import { isWorthSharing, perThread } from "./threads.js";
+import type { TreeLimits } from "./tree-limits.js";
+
+/** Rows whose margins follow the trees: the training rows, or a validation set. */
+export interface RowSet {
+  readonly features: FeatureMatrix;
+  readonly binned: BinnedColumns;
+  /** Outputs × rows. */
+  readonly margins: Block;
+}
+
+/** Some of a set's rows, rising. */
+export interface RowList {
+  readonly address: number;
+  readonly count: number;
+}
+
+/** Few enough rows for their list, bins and margins to stay in the cache. */
+const TASK_ROWS = 8192;
+/** The cost of routing a row through a tree, in histogram updates. */
+const ROW_WORK = 10;
+
+/** Sends binned rows down the trees in some slots, and adds each row's leaf to its margin. */
+export class Router {
+  private readonly job: Struct<typeof RouteJobLayout>;
+
+  constructor(
+    private readonly workspace: Workspace,
+    { maxNodes, maxBins }: TreeLimits,
+    slots: TreeSlots,
+  ) {
+    const scratch = perThread(workspace, () =>
+      workspace.struct(RouteScratchLayout, {
+        rows: workspace.allocate(4 * TASK_ROWS),
+        spareRows: workspace.allocate(4 * TASK_ROWS),
+        sides: workspace.allocate(maxBins),
+        starts: workspace.allocate(4 * maxNodes),
+        ends: workspace.allocate(4 * maxNodes),
+      }),
+    );
+    this.job = workspace.struct(RouteJobLayout, { trees: slots.first, rowsPerTask: TASK_ROWS, scratch });
+  }
+
+  /** Adds `factor` times each of the first `trees` slots, which must be for different outputs. */
+  add(trees: number, factor: number, { binned, margins }: Omit<RowSet, "features">, only?: RowList): Promise<void> {
+    const count = only?.count ?? binned.rows;
+    this.job.set({ factor, columns: binned.columns, rows: only, count, margins, outputStride: binned.rows });
+    const { route } = this.workspace.load(kernelModule);
+    const tasks = trees * Math.ceil(count / TASK_ROWS);
+    return this.workspace.run(route, this.job, tasks, isWorthSharing(trees * count * ROW_WORK));
+  }
+}
