@@ -27,6 +27,7 @@ export type {
 } from "@boostwood/core";
 export type { Metric, Objective, Option, Options, OptionTable, Scored, Settings, Targets } from "@boostwood/core";
 export type { PreparedDataset, Progress, Score, ValidationSet } from "@boostwood/core";
+export { predictBatches, type PredictBatchesOptions, type Scorer } from "@boostwood/core";
 export * from "@boostwood/data";
 export * from "@boostwood/explain";
 export * from "@boostwood/gbtree";
@@ -42,6 +43,7 @@ export {
 } from "@boostwood/model";
 export type * from "@boostwood/model";
 export * from "@boostwood/objectives";
+export { searchOptions, type Interval, type Search, type SearchOptions, type Space, type Trial } from "@boostwood/tune";
 export { loadModel, saveModel, type SaveOptions } from "./model-files.js";
 export { boosters, type BoosterName, type PluginChoices, type TrainOptions } from "./plugins.js";
 export {
@@ -49,6 +51,7 @@ export {
   evaluate,
   prepareDataset,
   train,
+  tune,
   type EvaluateOptions,
   type PrepareOptions,
 } from "./training.js";

@@ -3,9 +3,10 @@ import * as core from "@boostwood/core";
 import type { CrossValidation, ExperimentOptions, Objective, OptionTable, PreparedDataset } from "@boostwood/core";
 import type { Data, Model } from "@boostwood/model";
 import { objectiveFactories, resolveObjective } from "@boostwood/objectives";
+import * as tuning from "@boostwood/tune";
 import { resolveCall, resolveMetrics, type PluginChoices, type TrainOptions } from "./plugins.js";
 
-export const EXPERIMENT_OPTIONS = [...Object.keys(core.foldOptions), "executor"];
+const EXPERIMENT_OPTIONS = [...Object.keys(core.foldOptions), "executor"];
 
 export async function train<Table extends OptionTable>(
   data: Data | PreparedDataset,
@@ -20,6 +21,16 @@ export async function crossValidate<Table extends OptionTable>(
   options: TrainOptions<Table> & ExperimentOptions,
 ): Promise<CrossValidation> {
   return core.crossValidate(...resolveCall(data, options as TrainOptions, EXPERIMENT_OPTIONS));
+}
+
+/** Searches for the settings that cross-validate best, and trains on all rows with them. */
+export async function tune<Table extends OptionTable>(
+  data: Data | PreparedDataset,
+  options: TrainOptions<Table> & tuning.SearchOptions,
+): Promise<tuning.Search> {
+  return tuning.tune(
+    ...resolveCall(data, options as TrainOptions, [...EXPERIMENT_OPTIONS, ...tuning.searchOptionNames]),
+  );
 }
 
 export type PrepareOptions = Omit<core.PrepareOptions, "objective"> & Pick<PluginChoices, "objective">;

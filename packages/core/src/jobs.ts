@@ -1,5 +1,5 @@
 /** Cross-validation and search are made of one kind of job, which is plain data and can run anywhere. */
-import { predictEncoded, type Json, type LearningCurve } from "@boostwood/model";
+import { predictEncoded, type FeatureMatrix, type Json, type LearningCurve, type ModelData } from "@boostwood/model";
 import { subset, type PreparedDataset } from "./dataset.js";
 import type { Fold } from "./folds.js";
 import type { Plugins, RunOptions, TrainOptions } from "./train-options.js";
@@ -40,13 +40,23 @@ export type JobControl = Pick<RunOptions, "threads" | "signal" | "onRound">;
 export interface JobRunner {
   /** Takes any number of jobs at once, and queues those that it has no room for. */
   run(job: FoldJob, control?: JobControl): Promise<FoldResult>;
-  /** Drops the jobs that are left, and frees what the experiment held. */
+  /** Drops the jobs that are left, and frees what the experiment held. Unless `finished`, it may be taken up again. */
+  close(finished: boolean): void | Promise<void>;
+}
+
+/** Scores batches of rows with one model. */
+export interface Scorer {
+  /** How many batches it takes at once. */
+  readonly room: number;
+  /** Rows × outputs of margins. */
+  run(features: FeatureMatrix, control?: Pick<JobControl, "signal">): Promise<Float64Array>;
   close(): void | Promise<void>;
 }
 
 /** Where jobs run. An executor elsewhere sends the experiment over once, and calls `localExecutor` there. */
 export interface Executor {
   open(experiment: Experiment): JobRunner | Promise<JobRunner>;
+  openScorer(model: ModelData): Scorer | Promise<Scorer>;
 }
 
 export function foldSplit(dataset: PreparedDataset, { train, test }: Fold): Split {
@@ -85,6 +95,9 @@ export const localExecutor = {
       },
     };
   },
+  openScorer(model: ModelData): Scorer {
+    return { room: 1, run: (features) => Promise.resolve(predictEncoded(model, features)), close: () => undefined };
+  },
 } satisfies Executor;
 
 /** Lends `work` a runner for the experiment. */
@@ -94,9 +107,12 @@ export async function withRunner<T>(
   work: (runner: JobRunner) => Promise<T>,
 ): Promise<T> {
   const runner = await executor.open(experiment);
+  let finished = false;
   try {
-    return await work(runner);
+    const result = await work(runner);
+    finished = true;
+    return result;
   } finally {
-    await runner.close();
+    await runner.close(finished);
   }
 }

@@ -93,6 +93,20 @@ function recordSettings(options: TrainOptions, settings: Unchecked, seed: number
   return { booster: options.booster.name, ...Object.fromEntries(entries), seed };
 }
 
+/** The booster's settings, checked against each other and the data. */
+export function boosterSettings(dataset: PreparedDataset, options: TrainOptions): Settings<OptionTable> {
+  const { booster, objective } = options;
+  const { schema, targets } = dataset;
+  const settings = resolveSettings(booster.options, options, {
+    schema,
+    rows: targets.rows,
+    meanWeight: meanWeight(targets),
+  });
+  const given = Object.keys(booster.options).filter((name) => (options as object as Unchecked)[name] !== undefined);
+  booster.check?.(settings, new Set(given), dataset, objective);
+  return settings;
+}
+
 export function planRun({ dataset, validation }: Split, options: TrainOptions): Plan {
   const { booster, objective, initialModel, seed = trainOptions.seed.default } = options;
   const { schema, targets, roles } = dataset;
@@ -106,14 +120,7 @@ export function planRun({ dataset, validation }: Split, options: TrainOptions): 
   }
   if (initialModel) checkContinuation(initialModel.data, dataset, options, outputs);
 
-  const settings = resolveSettings(booster.options, options, {
-    schema,
-    rows: targets.rows,
-    meanWeight: meanWeight(targets),
-  });
-  const given = Object.keys(booster.options).filter((name) => (options as object as Unchecked)[name] !== undefined);
-  booster.check?.(settings, new Set(given), dataset, objective);
-
+  const settings = boosterSettings(dataset, options);
   const base: ModelData = {
     ...(initialModel?.data ?? {
       schema,
