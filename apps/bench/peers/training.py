@@ -45,7 +45,14 @@ def arguments(sample):
 def answer(job):
     run = xgboost_run if job["library"] == "xgboost" else lightgbm_run
     fit, predict = run(job, arguments(job["problem"]["train"]), arguments(job["problem"]["test"]))
-    measured = measure(fit, job["budget"])
+    try:
+        measured = measure(fit, job["budget"])
+    except Exception as error:
+        # Quantised LightGBM trips over its own checks on some data. The other contenders still run.
+        if "Check failed" not in str(error):
+            raise
+        print(f"{job['library']} failed, and is left out: {error}", file=sys.stderr)
+        return None
     return {**measured, "result": predict(measured["result"]).astype("float64")}
 
 

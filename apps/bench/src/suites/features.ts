@@ -12,6 +12,8 @@ const LINEAR_LEAVES: CaseSettings = {
   boostwood: { linearLeaves: true },
   xgboost: false,
   lightgbm: { linear_tree: true },
+  // With quantised gradients, linear leaves learn nothing.
+  quantised: false,
 };
 
 const HOUSING_GROUPS = [
@@ -103,7 +105,7 @@ const CASES: TrainingCase[] = [
   {
     name: "sparse-100000x50000",
     problem: () => sparseSynthetic({ rows: 100_000, columns: 50_000, density: 0.001 }),
-    rounds: 10,
+    rounds: 5,
   },
 ];
 

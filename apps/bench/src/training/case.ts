@@ -18,7 +18,8 @@ export interface TrainingCase {
   readonly validate?: boolean;
   readonly inputs?: readonly InputForm[];
   readonly boostwood?: TrainOptions;
-  readonly xgboost?: (Params & { readonly rounds?: number }) | false;
+  /** `rounds` here replaces the case's. */
+  readonly xgboost?: Params | false;
   readonly lightgbm?: Params | false;
   readonly quantised?: false;
 }

@@ -33,16 +33,17 @@ export async function runBoostwood(trial: Trial, input: InputForm = "matrix"): P
   return scored(problem, await inNode(new URL("boostwood.js", import.meta.url), job));
 }
 
-/** `undefined` where the peer lacks the feature. */
+/** `undefined` where the peer lacks the feature, or breaks down on it. */
 export async function runPeer(peer: Peer, trial: Trial): Promise<Outcome | undefined> {
   const { problem, settings, threads, budget = BUDGET } = trial;
   const library = peer === "XGBoost" ? "xgboost" : "lightgbm";
   const own = settings[library];
   if (own === false || (peer === "quantised" && settings.quantised === false)) return undefined;
   const plain = peer === "XGBoost" ? plainXGBoost(problem) : plainLightGBM(problem, peer === "quantised");
-  const { rounds = settings.rounds ?? ROUNDS, ...params } = { ...plain, ...own };
+  const { rounds = settings.rounds ?? ROUNDS, ...params }: Params = { ...plain, ...own };
   const job = { library, problem, params, rounds, threads, validate: settings.validate ?? false, budget };
-  return scored(problem, await inPython("training.py", job));
+  const measured = await inPython<Measured<Float64Array> | null>("training.py", job);
+  return measured === null ? undefined : scored(problem, measured);
 }
 
 function scored({ task, test }: Problem<Matrix>, { seconds, megabytes, result }: Measured<Float64Array>): Outcome {
