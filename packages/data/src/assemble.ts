@@ -1,7 +1,13 @@
 /** Makes typed tables from a file's batches: one for the whole file, or one after another for a model. */
 import type { CategoryColumn, Column, Feature, Table } from "@boostwood/model";
 import { Collector } from "./collector.js";
-import { asWritten, categoriesFromNumbers, categoriesFromText, labellerFor } from "./columns/categories.js";
+import {
+  asWritten,
+  categoriesFromNumbers,
+  categoriesFromText,
+  hasTooManyIds,
+  labellerFor,
+} from "./columns/categories.js";
 import { inferType, type ColumnType } from "./columns/infer.js";
 import { Notation, type Quantity } from "./columns/notation.js";
 import { readBoolean } from "./columns/numbers.js";
@@ -48,14 +54,23 @@ function builderForType(type: ColumnType, isCategorical: boolean, notation: Nota
     : (raw) => notation.convert(raw);
 }
 
-function observeAndPlan(raw: RawColumn, { feature }: Selected, notation: Notation, settings: ReadSettings): Builder {
+/** How to build the column, or the note that says why it is left out. */
+function observeAndPlan(
+  raw: RawColumn,
+  { feature }: Selected,
+  notation: Notation,
+  settings: ReadSettings,
+): Builder | string {
   if (feature) {
     const quantity = quantityOf(feature);
     if (quantity) notation.observe(raw, quantity);
     return builderForFeature(feature, notation, settings);
   }
   const isCategorical = settings.categorical?.includes(raw.name) ?? false;
+  const isAskedFor = isCategorical || settings.schema !== undefined;
+  if (!isAskedFor && isUnnamedIndex(raw.name)) return `Left out the unnamed index column, ${quote(raw.name)}.`;
   const type = inferType(raw, notation, isCategorical);
+  if (!isAskedFor && type === "text" && hasTooManyIds(raw, settings)) return `Left out the ids in ${quote(raw.name)}.`;
   if (type !== "text" && type !== "boolean") notation.observe(raw, type);
   return builderForType(type, isCategorical, notation, settings);
 }
@@ -65,7 +80,7 @@ function checkSize(rows: number, columns: number, isExact: boolean, { limits }: 
   throw new Error(
     `The table has ${isExact ? "at least" : "about"} ${count(rows)} rows of ${count(columns)} columns, which is more ` +
       `than the ${count(limits.cells)} cells that fit in memory. ${count(limits.cells / columns)} rows would fit: ` +
-      "take a sample, or name columns in `ignore`.",
+      'take a sample, or name columns in the option "ignore".',
   );
 }
 
@@ -86,16 +101,14 @@ export async function assembleTable(file: RawFile, settings: ReadSettings, progr
   }
   if (collector.rows > 0) collector.checkComplete();
 
-  const isIndex = ({ name }: Selected): boolean =>
-    !settings.schema && isUnnamedIndex(name) && !settings.categorical?.includes(name);
-  const notes = [...(file.notes ?? [])];
-  for (const { name } of collector.selected.filter(isIndex)) notes.push(`Left out the unnamed index, ${quote(name)}.`);
-
-  const selected = collector.selected.filter((column) => !isIndex(column));
+  const { selected } = collector;
   const notation = new Notation(settings, !file.separatedBySemicolons);
-  const builders = selected.map((one) => observeAndPlan(collector.column(one.source), one, notation, settings));
+  const plans = selected.map((one) => observeAndPlan(collector.column(one.source), one, notation, settings));
+  const notes = [...(file.notes ?? []), ...plans.filter((plan) => typeof plan === "string")];
   const columns = selected.flatMap(({ source, feature }, index) => {
-    const column = builders[index](collector.column(source));
+    const build = plans[index];
+    if (typeof build === "string") return [];
+    const column = build(collector.column(source));
     collector.release(source);
     return !feature && isUnnamedAndEmpty(column) ? [] : [column];
   });

@@ -17,7 +17,7 @@ function checkCellLength(piece: Piece, name: string, limit: number): void {
   if (code < 0) return;
   throw new Error(
     `Column ${quote(name)} has a cell on ${piece.place(piece.codes.indexOf(code))} that is longer than the limit of ` +
-      `${count(limit)} characters. Look for a stray quote, or name the column in \`ignore\`.`,
+      `${count(limit)} characters. Look for a stray quote, or name the column in the option "ignore".`,
   );
 }
 

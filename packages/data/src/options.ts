@@ -1,4 +1,4 @@
-import type { Schema } from "@boostwood/model";
+import type { Feature, Schema } from "@boostwood/model";
 
 /** The options that settle how a file is written, declared as training's options are, for the flags and the docs. */
 export const readOptions = {
@@ -57,8 +57,8 @@ export interface ReadOptions {
   readonly ignore?: readonly string[];
   /** Reads the columns of a model as it was trained on them, and no others but `include`. */
   readonly schema?: Schema;
-  /** Columns to read beside the schema's, such as the target. */
-  readonly include?: readonly string[];
+  /** Columns to read beside the schema's, such as the target: by name, or with their type. */
+  readonly include?: readonly (string | Feature)[];
   readonly limits?: Partial<Limits>;
 }
 
@@ -76,7 +76,9 @@ const NAMES = [...Object.keys(readOptions), ...LISTS, "encoding", "schema", "lim
 /** What the option should be, if the value is not that. */
 function expectation(name: string, value: unknown): string | undefined {
   if (LISTS.includes(name)) {
-    return Array.isArray(value) && value.every((item) => typeof item === "string") ? undefined : "a list of strings";
+    const fits = (item: unknown): boolean =>
+      typeof item === "string" || (name === "include" && typeof item === "object");
+    return Array.isArray(value) && value.every(fits) ? undefined : "a list of strings";
   }
   if (!Object.hasOwn(readOptions, name)) return undefined;
   const option = readOptions[name as keyof typeof readOptions];
@@ -90,7 +92,7 @@ export function settingsFromOptions(options: ReadOptions): ReadSettings {
   for (const [name, value] of Object.entries(options)) {
     if (!NAMES.includes(name)) throw new Error(`Reading has no option "${name}". It has ${NAMES.join(", ")}.`);
     const expected = value === undefined ? undefined : expectation(name, value);
-    if (expected) throw new Error(`\`${name}\` must be ${expected}, not ${JSON.stringify(value)}.`);
+    if (expected) throw new Error(`The option "${name}" must be ${expected}, not ${JSON.stringify(value)}.`);
   }
   return { ...options, limits: { ...defaultLimits, ...options.limits } };
 }

@@ -53,7 +53,7 @@ export function tableOf({ data }: FileData): Table {
 }
 
 export async function* readBatchesWith(gunzip: Gunzip, source: Source, options: BatchOptions): AsyncGenerator<Batch> {
-  if (!options?.schema) throw new Error("Reading in batches needs a `schema`, such as model.data.schema.");
+  if (!options?.schema) throw new Error('Reading in batches needs the option "schema", such as model.data.schema.');
   const settings = { ...settingsFromOptions(options), include: [] };
   if (isArrowTable(source)) return yield* assembleBatches(openArrowTable(source), settings);
   const input = await openInput(source, Infinity, gunzip);
@@ -61,7 +61,7 @@ export async function* readBatchesWith(gunzip: Gunzip, source: Source, options: 
     const format = formatOf(input, options);
     if (format !== "libsvm")
       return yield* assembleBatches(await (await tableFormat(format))(input, settings), settings);
-    if (options.keep?.length) throw new Error("A LibSVM file has no named columns for `keep`.");
+    if (options.keep?.length) throw new Error('A LibSVM file has no named columns for the option "keep".');
     const { libSvmBatches } = await import("./formats/libsvm.js");
     for await (const { data } of libSvmBatches(input, settings)) yield { data, kept: [] };
   } finally {

@@ -1,5 +1,6 @@
 /** Which of a file's columns are read, and as what. */
-import { didYouMean, type Feature, type Schema } from "@boostwood/model";
+import { didYouMean, featureName, matchColumns, type Feature, type Schema } from "@boostwood/model";
+import { tidy } from "./columns/piece.js";
 import type { ReadSettings } from "./options.js";
 import { count, quote } from "./wording.js";
 
@@ -28,39 +29,48 @@ export function checkNames(names: readonly string[], { limits }: ReadSettings): 
   );
 }
 
-export function missingColumn(name: string, others: readonly string[]): Error {
+function missingColumn(name: string, others: readonly string[]): Error {
   const shown = others.slice(0, NAMES_SHOWN).map(quote).join(", ") + (others.length > NAMES_SHOWN ? "…" : "");
   const hint = didYouMean(name, others) || (others.length > 0 ? ` Its other columns are ${shown}.` : "");
   return new Error(`The file has no column ${quote(name)}.${hint}`);
 }
 
-/** The file's name for each feature. A model without names takes the columns in order, if their count fits. */
-function sourcesOf({ features, named, skipped = [] }: Schema, names: readonly string[], taken: Set<string>): string[] {
-  const present = new Set(names);
-  // LightGBM stores "fixed acidity" as "fixed_acidity".
-  const byUnderscored = new Map(names.map((name) => [name.replaceAll(" ", "_"), name]));
-  const sources = features.map(({ name }) => (present.has(name) ? name : (byUnderscored.get(name) ?? name.trim())));
-  if (named || sources.every((source) => present.has(source))) return sources;
-
-  const free = names.filter((name) => !taken.has(name) && !isUnnamedIndex(name));
-  if (free.length === features.length) return free;
-  if (free.length === features.length + skipped.length) return free.filter((_, at) => !skipped.includes(at));
+/** The file's name for each feature. `others` are columns that have another use, which a model without names skips. */
+function sourcesOf(schema: Schema, names: readonly string[], others: ReadonlySet<string>): string[] {
+  const present = new Set(names.flatMap((name) => [name, featureName(schema, name)]));
+  // A model that was trained on records may have spaces around its names, which a file's names have lost.
+  const features = schema.features.map((feature) => ({ ...feature, name: tidy(feature.name) }));
+  const known = features.filter(({ name }) => present.has(name));
+  if (schema.named || known.length === features.length) {
+    const positions = matchColumns({ ...schema, features: known }, names).values();
+    return features.map(({ name }) => (present.has(name) ? names[positions.next().value!] : name));
+  }
+  const free = names.filter((name) => !others.has(name) && !isUnnamedIndex(name));
+  if (free.length === features.length || free.length === features.length + (schema.skipped?.length ?? 0)) {
+    return matchColumns(schema, free).map((position) => free[position]);
+  }
   throw new Error(
     `The model has no column names and reads ${features.length} columns in order, but the file has ${free.length}.` +
-      (free.length > features.length ? " Name the others in `ignore`." : ""),
+      (free.length > features.length ? ' Name the others in the option "ignore".' : ""),
   );
 }
 
 /** The columns may include some that the file lacks: see `checkPresent`. */
 export function selectColumns(names: readonly string[], settings: ReadSettings): Selected[] {
-  const { schema, ignore = [], include = [] } = settings;
+  const { schema, ignore = [], include = [], keep = [] } = settings;
   const plain = (name: string): Selected => ({ name, source: name });
   const ignored = new Set(ignore);
   if (!schema) return names.filter((name) => !ignored.has(name)).map(plain);
 
-  const sources = sourcesOf(schema, names, new Set([...ignore, ...include]));
+  const included = include.map((one) => (typeof one === "string" ? plain(one) : { ...plain(one.name), feature: one }));
+  const others = new Set([...ignore, ...included.map(({ name }) => name)]);
+  // A kept column may be a feature too, so it is set aside only if there are columns to spare.
+  for (const name of keep) if (names.length - others.size > schema.features.length) others.add(name);
+  const sources = sourcesOf(schema, names, others);
   const features = schema.features.map((feature, at) => ({ name: feature.name, source: sources[at], feature }));
-  return [...features, ...[...new Set(include)].filter((name) => !sources.includes(name)).map(plain)];
+  const isNew = ({ name }: Selected, at: number): boolean =>
+    !sources.includes(name) && included.findIndex((other) => other.name === name) === at;
+  return [...features, ...included.filter(isNew)];
 }
 
 export function checkPresent(names: readonly string[], selected: readonly Selected[], settings: ReadSettings): void {

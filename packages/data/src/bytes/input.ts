@@ -6,7 +6,7 @@ export type Chunks = AsyncIterable<Uint8Array>;
 /** Bytes that can be read in order or at any position, such as a file on disk. */
 export interface Seekable {
   readonly size: number;
-  chunks(): Chunks;
+  chunks(): Chunks | Iterable<Uint8Array>;
   read(start: number, end: number): Promise<ArrayBuffer>;
 }
 
@@ -45,11 +45,20 @@ export function concatenate(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuff
   return whole;
 }
 
-export async function allBytes({ chunks, seekable }: Input): Promise<Uint8Array<ArrayBuffer>> {
-  if (seekable) return new Uint8Array(await seekable.read(0, seekable.size));
+function seekableFromBytes(bytes: Uint8Array): Seekable {
+  return {
+    size: bytes.length,
+    chunks: () => [bytes],
+    read: (start, end) => Promise.resolve(new Uint8Array(bytes.subarray(start, end)).buffer),
+  };
+}
+
+/** For formats that keep their index at the end. A stream has to be held whole for that. */
+export async function seekableOf({ chunks, seekable }: Input): Promise<Seekable> {
+  if (seekable) return seekable;
   const parts: Uint8Array[] = [];
   for await (const chunk of chunks) parts.push(chunk);
-  return concatenate(parts);
+  return seekableFromBytes(concatenate(parts));
 }
 
 /** Safari's streams cannot be iterated. */
@@ -78,8 +87,8 @@ function seekableFromSource(source: ByteSource): Seekable | undefined {
   if (typeof source !== "object" || source === null) {
     throw new Error('Expected bytes, a Blob or a stream. To read a path, import from "boostwood/node".');
   }
-  if ("chunks" in source) return source;
-  if ("byteLength" in source) return seekableFromSource(new Blob([source as BlobPart]));
+  if ("chunks" in source && "size" in source) return source;
+  if ("byteLength" in source) return seekableFromBytes(ArrayBuffer.isView(source) ? source : new Uint8Array(source));
   if (!("arrayBuffer" in source && "size" in source)) return undefined;
   return {
     size: source.size,
@@ -89,7 +98,10 @@ function seekableFromSource(source: ByteSource): Seekable | undefined {
 }
 
 /** Cuts large chunks, so that what is made from one chunk is always small. */
-async function* boundedChunks(chunks: AsyncIterable<Uint8Array | string>, onBytes: (bytes: number) => void): Chunks {
+async function* boundedChunks(
+  chunks: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array>,
+  onBytes: (bytes: number) => void,
+): Chunks {
   for await (const chunk of chunks) {
     const bytes = typeof chunk === "string" ? new TextEncoder().encode(chunk) : chunk;
     for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {

@@ -2,7 +2,7 @@ import type { CategoryColumn, CategoryFeature, Label, NumberColumn } from "@boos
 import type { ReadSettings } from "../options.js";
 import { count, quote } from "../wording.js";
 import { readBoolean, readNumber } from "./numbers.js";
-import { asText, isMissingCell, rowsOf, textsOf, tidy, type RawColumn } from "./piece.js";
+import { asText, isMissingCell, rowsIn, rowsOf, textsOf, tidy, type RawColumn } from "./piece.js";
 
 /** The label that a cell stands for, or nothing where it is missing. */
 export type Labeller = (text: string) => Label | undefined;
@@ -28,9 +28,25 @@ class Dictionary {
     if (code < this.#limit) return code;
     throw new Error(
       `Column ${quote(this.#name)} has more than the limit of ${count(this.#limit)} categories. ` +
-        "If it holds ids or free text, name it in `ignore`.",
+        'If it holds ids or free text, name it in the option "ignore".',
     );
   }
+}
+
+/** Enough cells that all differ to tell ids from categories. */
+const ID_SAMPLE = 100_000;
+
+/** Whether a text column is too long for its ids to be held as categories. Training leaves out the shorter ones. */
+export function hasTooManyIds({ pieces }: RawColumn, { limits }: ReadSettings): boolean {
+  if (rowsIn(pieces) <= limits.categories) return false;
+  const seen = new Set<string>();
+  let rows = 0;
+  for (const piece of pieces) {
+    for (const text of textsOf(asText(piece))) seen.add(text);
+    if (seen.size < (rows += rowsOf(piece))) return false;
+    if (rows >= ID_SAMPLE) break;
+  }
+  return true;
 }
 
 export function categoriesFromText(
@@ -40,7 +56,7 @@ export function categoriesFromText(
 ): CategoryColumn {
   const dictionary = new Dictionary(name, settings);
   const missing = new Set(["", ...(settings.missing ?? [])]);
-  const codes = new Int32Array(pieces.reduce((rows, piece) => rows + rowsOf(piece), 0));
+  const codes = new Int32Array(rowsIn(pieces));
   let start = 0;
   for (const anyPiece of pieces) {
     const piece = asText(anyPiece);

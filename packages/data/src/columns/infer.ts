@@ -2,7 +2,7 @@
 import { readDate, readTime } from "./dates.js";
 import type { Notation, Quantity } from "./notation.js";
 import { hasLeadingZero, readBoolean, readNumber } from "./numbers.js";
-import { rowsOf, textsOf, type NumberPiece, type RawColumn, type TextPiece } from "./piece.js";
+import { rowsIn, textsOf, type NumberPiece, type RawColumn, type TextPiece } from "./piece.js";
 
 export type ColumnType = Quantity | "boolean" | "text";
 
@@ -61,7 +61,7 @@ class Census {
 export function inferType({ pieces }: RawColumn, notation: Notation, isCategorical: boolean): ColumnType {
   if (pieces.every((piece) => piece.type === "number")) return pieces.find((piece) => piece.unit)?.unit ?? "number";
 
-  const rows = pieces.reduce((sum, piece) => sum + rowsOf(piece), 0);
+  const rows = rowsIn(pieces);
   const census = new Census();
   for (const piece of pieces) {
     if (piece.type === "text") census.addTexts(piece, notation);

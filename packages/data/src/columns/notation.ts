@@ -3,8 +3,8 @@ import type { NumberColumn } from "@boostwood/model";
 import { readOptions, type ReadSettings } from "../options.js";
 import { quote } from "../wording.js";
 import { readDate, readTime } from "./dates.js";
-import { readBoolean, readNumber, type Readings } from "./numbers.js";
-import { isMissingCell, rowsOf, SHORTEST, spell, textsOf } from "./piece.js";
+import { readBoolean, readNumber, signOf, type Readings } from "./numbers.js";
+import { isMissingCell, rowsIn, rowsOf, SHORTEST, spell, textsOf } from "./piece.js";
 import type { NumberPiece, RawColumn, TextPiece } from "./piece.js";
 
 export type Quantity = "number" | "date" | "time";
@@ -36,6 +36,9 @@ interface Evidence {
   doubtful?: Cell;
   /** The convention by which doubtful cells have been read, which the rest of a stream has to keep to. */
   used?: Convention;
+  /** The first cell with a percent or currency sign, and the first that has none and is not zero. */
+  signed?: Cell;
+  bare?: Cell;
 }
 
 const THOUSANDS_DIGITS = 3;
@@ -77,6 +80,9 @@ export class Notation {
       if (piece.type === "text") this.#observeText(name, piece, evidence);
       else this.#observeNumbers(name, piece, evidence);
     }
+    // Beside "12%", "0.5" may be a half or half a percent.
+    if (evidence.bare && evidence.signed?.text.includes("%"))
+      throw mixed(name, "units", evidence.signed, evidence.bare);
   }
 
   /** Whether every column seen so far can be read one way only. */
@@ -95,7 +101,7 @@ export class Notation {
     }
     if (doubtful) evidence.used = convention;
 
-    const values = new Float64Array(pieces.reduce((rows, piece) => rows + rowsOf(piece), 0));
+    const values = new Float64Array(rowsIn(pieces));
     let start = 0;
     for (const piece of pieces) {
       const part = values.subarray(start, (start += rowsOf(piece)));
@@ -116,6 +122,11 @@ export class Notation {
       if (Number.isNaN(readings[1])) proof[0] ??= cell();
       else if (Number.isNaN(readings[0])) proof[1] ??= cell();
       else if (readings[0] !== readings[1]) evidence.doubtful ??= cell();
+
+      const sign = signOf(text);
+      if (sign === "" && !readings.includes(0)) evidence.bare ??= cell();
+      if (sign !== "" && sign !== signOf((evidence.signed ??= cell()).text))
+        throw mixed(name, "units", evidence.signed, cell());
     });
   }
 
@@ -125,11 +136,14 @@ export class Notation {
     if (evidence.quantity !== "number") {
       const row = values.findIndex((value) => !Number.isNaN(value) && !this.#missingNumbers.includes(value));
       if (row >= 0 && unit !== evidence.quantity) throw wrongQuantity(name, cell(row), evidence.quantity);
-    } else if (spelling) {
-      for (let row = 0; row < values.length && !evidence.proof[0]; row++) {
-        if (couldBeThousands(values[row], spelling[row])) evidence.doubtful ??= cell(row);
-        else if (spelling[row] > 0 && spelling[row] <= SHORTEST) evidence.proof[0] = cell(row);
-      }
+      return;
+    }
+    for (let row = 0; row < values.length && !evidence.bare; row++) {
+      if (values[row] && !this.#missingNumbers.includes(values[row])) evidence.bare = cell(row);
+    }
+    for (let row = 0; spelling && row < values.length && !evidence.proof[0]; row++) {
+      if (couldBeThousands(values[row], spelling[row])) evidence.doubtful ??= cell(row);
+      else if (spelling[row] > 0 && spelling[row] <= SHORTEST) evidence.proof[0] = cell(row);
     }
   }
 
@@ -141,14 +155,11 @@ export class Notation {
       const convention = given === readOptions[option].choices[0] ? 0 : 1;
       const against = proof[1 - convention];
       if (!against) return convention;
-      throw new Error(`Column ${quote(name)} has ${describe(against)}, which does not fit \`${option}\` "${given}".`);
-    }
-    if (proof[0] && proof[1]) {
       throw new Error(
-        `Column ${quote(name)} mixes two ways to write a ${quantity}: ${describe(proof[0])} and ` +
-          `${describe(proof[1])}. Write them alike, or name the column in \`categorical\`.`,
+        `Column ${quote(name)} has ${describe(against)}, which does not fit the option "${option}" "${given}".`,
       );
     }
+    if (proof[0] && proof[1]) throw mixed(name, `ways to write a ${quantity}`, proof[0], proof[1]);
     const proven = proof[0] ? 0 : proof[1] ? 1 : undefined;
     if (!doubtful) return proven ?? 0;
     if (used !== undefined && proven === 1 - used) {
@@ -197,12 +208,19 @@ export class Notation {
 
 function advice(quantity: Quantity): string {
   const { option } = QUANTITIES[quantity];
-  return `Set \`${option}\` to "${readOptions[option].choices.join('" or "')}".`;
+  return `Set the option "${option}" to "${readOptions[option].choices.join('" or "')}".`;
 }
 
 function wrongQuantity(name: string, cell: Cell, quantity: Quantity): Error {
   return new Error(
-    `Column ${quote(name)} holds ${quantity}s, but has ${describe(cell)}. Correct the cell or add it to \`missing\`; ` +
-      "to train on the column as text, name it in `categorical`.",
+    `Column ${quote(name)} holds ${quantity}s, but has ${describe(cell)}. Correct the cell or add it to the option "missing"; ` +
+      'to train on the column as text, name it in the option "categorical".',
+  );
+}
+
+function mixed(name: string, what: string, one: Cell, other: Cell): Error {
+  return new Error(
+    `Column ${quote(name)} mixes two ${what}: ${describe(one)} and ${describe(other)}. ` +
+      'Write them alike, or name the column in the option "categorical".',
   );
 }

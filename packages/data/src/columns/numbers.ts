@@ -9,6 +9,7 @@ const DRESSED = new RegExp(
     String.raw`(?:[eE](?<exponent>[-+]?\d+))?\s?(?:%|${CURRENCY})?(?<minus>-?)$`,
   "u",
 );
+const SIGN = /[%\p{Sc}]/u;
 const BRACKETED = /^(\p{Sc}?)\s?\((.+)\)$/u;
 const INFINITY = /^([-+]?)(?:inf|infinity|∞)$/i;
 /** Amounts that start with one of these are written with a decimal point. */
@@ -45,6 +46,11 @@ export function readNumber(text: string): Readings | undefined {
   if (Number.isNaN(withPoint)) return Number.isNaN(withComma) ? undefined : [NaN, withComma];
   const leansToPoint = withPoint !== withComma && (parts.exponent !== undefined || POINT_CURRENCY.test(signed));
   return [withPoint, leansToPoint ? NaN : withComma];
+}
+
+/** The percent or currency sign on a number, or "". */
+export function signOf(text: string): string {
+  return SIGN.exec(text)?.[0] ?? "";
 }
 
 /** A postal code or an account number, such as "00501". */

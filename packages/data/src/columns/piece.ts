@@ -139,6 +139,10 @@ export function rowsOf(piece: Piece): number {
   return piece.type === "number" ? piece.values.length : piece.codes.length;
 }
 
+export function rowsIn(pieces: readonly Piece[]): number {
+  return pieces.reduce((rows, piece) => rows + rowsOf(piece), 0);
+}
+
 export function textsOf({ packed, ends }: TextPiece): string[] {
   const texts: string[] = [];
   for (let code = 0; code < ends.length; code++) texts.push(packed.slice(code === 0 ? 0 : ends[code - 1], ends[code]));

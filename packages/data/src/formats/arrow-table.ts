@@ -1,5 +1,5 @@
 /** Arrow tables in memory, by what apache-arrow and flechette have in common. It loads neither. */
-import { tidy } from "../columns/piece.js";
+import { tidy, type Piece } from "../columns/piece.js";
 import { BATCH_ROWS, placeByRow, type RawBatch, type RawFile } from "./batch.js";
 import { pieceFromValues } from "./values.js";
 
@@ -33,31 +33,36 @@ function plainValue(value: unknown, { typeId, unit = 0, scale = 0 }: ArrowType):
   return value;
 }
 
+function columnPiece(
+  table: ArrowTable,
+  position: number,
+  start: number,
+  { names, rows, place }: Omit<RawBatch, "piece">,
+  verbatim: boolean,
+): Piece {
+  const { type } = table.schema.fields[position];
+  const column = table.getChildAt(position)!;
+  const cells = new Array<unknown>(rows);
+  for (let row = 0; row < rows; row++) cells[row] = plainValue(column.get(start + row), type);
+  const isDate = type.typeId === TYPE.date || type.typeId === TYPE.timestamp;
+  const unit = isDate ? "date" : type.typeId === TYPE.time ? "time" : undefined;
+  return pieceFromValues(cells, { name: names[position], place, unit, declared: true }, verbatim);
+}
+
+/** The tables are parts of one, in order. */
+export async function* arrowBatches(tables: AsyncIterable<ArrowTable> | ArrowTable[]): AsyncGenerator<RawBatch> {
+  let names: string[] | undefined;
+  let rowsBefore = 0;
+  for await (const table of tables) {
+    names ??= table.schema.fields.map(({ name }) => tidy(name));
+    for (let start = 0; start === 0 || start < table.numRows; start += BATCH_ROWS) {
+      const batch = { names, rows: Math.min(BATCH_ROWS, table.numRows - start), place: placeByRow(rowsBefore + start) };
+      yield { ...batch, piece: (position, verbatim) => columnPiece(table, position, start, batch, verbatim) };
+    }
+    rowsBefore += table.numRows;
+  }
+}
+
 export function openArrowTable(table: ArrowTable): RawFile {
-  const { fields } = table.schema;
-  const names = fields.map(({ name }) => tidy(name));
-
-  function batch(start: number): RawBatch {
-    const rows = Math.min(BATCH_ROWS, table.numRows - start);
-    const place = placeByRow(start);
-    return {
-      names,
-      rows,
-      place,
-      piece(position, verbatim) {
-        const { type } = fields[position];
-        const column = table.getChildAt(position)!;
-        const cells = new Array<unknown>(rows);
-        for (let row = 0; row < rows; row++) cells[row] = plainValue(column.get(start + row), type);
-        const isDate = type.typeId === TYPE.date || type.typeId === TYPE.timestamp;
-        const unit = isDate ? "date" : type.typeId === TYPE.time ? "time" : undefined;
-        return pieceFromValues(cells, { name: names[position], place, unit, declared: true }, verbatim);
-      },
-    };
-  }
-
-  function* batches(): Generator<RawBatch> {
-    for (let start = 0; start === 0 || start < table.numRows; start += BATCH_ROWS) yield batch(start);
-  }
-  return { batches: batches(), rows: table.numRows };
+  return { batches: arrowBatches([table]), rows: table.numRows };
 }

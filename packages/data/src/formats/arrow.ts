@@ -3,10 +3,11 @@ import { CompressionType, getCompressionCodec, setCompressionCodec, tableFromIPC
 import type { Table } from "@uwdata/flechette";
 import { decompressZstd } from "hyparquet-compressors";
 import lz4 from "lz4js";
-import { allBytes, type Input } from "../bytes/input.js";
+import { seekableOf, startsWith, type Input } from "../bytes/input.js";
 import type { ReadSettings } from "../options.js";
 import { count, messageOf } from "../wording.js";
-import { openArrowTable } from "./arrow-table.js";
+import { singleBatchFiles } from "./arrow-footer.js";
+import { arrowBatches } from "./arrow-table.js";
 import type { RawFile } from "./batch.js";
 
 const DECODERS = [
@@ -29,13 +30,24 @@ function decode(bytes: Uint8Array, maxBytes: number): Table {
   }
   try {
     return tableFromIPC(bytes, { useBigInt: true });
-  } catch (cause) {
-    throw new Error(`The Arrow file cannot be read: ${messageOf(cause)}.`, { cause });
   } finally {
     DECODERS.forEach(([type], index) => setCompressionCodec(type, previous[index]!));
   }
 }
 
-export async function openArrow(input: Input, { limits }: ReadSettings): Promise<RawFile> {
-  return openArrowTable(decode(await allBytes(input), limits.bytes));
+/** A file has a footer that lists its batches. A stream has none, and is decoded whole. */
+async function* tablesOf(input: Input, { limits }: ReadSettings): AsyncGenerator<Table> {
+  const file = await seekableOf(input);
+  try {
+    const parts = startsWith(input.head, "ARROW1")
+      ? singleBatchFiles(file)
+      : [new Uint8Array(await file.read(0, file.size))];
+    for await (const bytes of parts) yield decode(bytes, limits.bytes);
+  } catch (cause) {
+    throw new Error(`The Arrow file cannot be read: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+export function openArrow(input: Input, settings: ReadSettings): RawFile {
+  return { batches: arrowBatches(tablesOf(input, settings)) };
 }

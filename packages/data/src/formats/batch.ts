@@ -23,7 +23,7 @@ export interface RawFile {
   readonly notes?: readonly string[];
 }
 
-export type Format = (input: Input, settings: ReadSettings) => Promise<RawFile>;
+export type Format = (input: Input, settings: ReadSettings) => RawFile | Promise<RawFile>;
 
 /** For formats that have no lines. */
 export const BATCH_ROWS = 1 << 14;

@@ -108,7 +108,7 @@ export function findLayout(text: string, { delimiter: given, header, skipLines }
   if (header === undefined && looksLikeData(cells, next)) {
     throw new Error(
       `The first row looks like data, not like column names: ${quote(cells.join(delimiter))}. ` +
-        "Set `header` to false if the file has no names, or to true if these are the names.",
+        'Set the option "header" to false if the file has no names, or to true if these are the names.',
     );
   }
   const names = cells.slice(0, Math.max(usedWidth(cells), width)).map((name, column) => name || `Unnamed: ${column}`);

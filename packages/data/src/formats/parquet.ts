@@ -2,7 +2,7 @@
 import { parquetMetadataAsync, parquetRead, parquetSchema } from "hyparquet";
 import type { AsyncBuffer, FileMetaData, SchemaElement } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
-import { allBytes, type Input } from "../bytes/input.js";
+import { seekableOf, type Input } from "../bytes/input.js";
 import { tidy } from "../columns/piece.js";
 import type { ReadSettings } from "../options.js";
 import { count, messageOf } from "../wording.js";
@@ -30,8 +30,7 @@ function unreadable(cause: unknown): never {
 }
 
 async function bufferOf(input: Input): Promise<AsyncBuffer> {
-  const { seekable } = input;
-  if (!seekable) return (await allBytes(input)).buffer;
+  const seekable = await seekableOf(input);
   return { byteLength: seekable.size, slice: (start, end = seekable.size) => seekable.read(start, end) };
 }
 

@@ -21,6 +21,11 @@ function numbersOf(cells: ArrayLike<unknown>): Float64Array | undefined {
   return values;
 }
 
+/** Among strings, the number 1.234 must not pass for thousands. */
+function unambiguous(value: number): string {
+  return String(value).replace(/^-?[1-9]\d{0,2}\.\d{3}$/, "$&0");
+}
+
 export function pieceFromValues(cells: ArrayLike<unknown>, column: ValueColumn, verbatim: boolean): Piece {
   const { name, place, unit, declared } = column;
   // As text, a 64-bit id keeps all its digits.
@@ -34,10 +39,10 @@ export function pieceFromValues(cells: ArrayLike<unknown>, column: ValueColumn, 
       hasStrings ||= cell !== "";
       return cell;
     }
-    if (typeof cell === "number") return Number.isNaN(cell) ? "" : String(cell);
+    if (typeof cell === "number") return Number.isNaN(cell) ? "" : verbatim ? String(cell) : unambiguous(cell);
     if (typeof cell === "boolean" || typeof cell === "bigint") return String(cell);
     throw new Error(
-      `Column ${quote(name)} holds a list, an object or bytes on ${place(row)}. Flatten it, or name it in \`ignore\`.`,
+      `Column ${quote(name)} holds a list, an object or bytes on ${place(row)}. Flatten it, or name it in the option "ignore".`,
     );
   };
   return { ...textPiece(cells.length, textAt, place), declared: declared && hasStrings };

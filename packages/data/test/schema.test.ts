@@ -1,0 +1,106 @@
+import { readBatches } from "@boostwood/data";
+import { describe, expect, test } from "vitest";
+import { bytes, cells, lines, read, readStreamed } from "./tables.js";
+
+const schemaOf = (...features) => ({ features, named: true, absent: "zero" });
+const size = { name: "size", type: "number" };
+const code = { name: "code", type: "category", labels: ["007", "1.50", "7", "A", "NA"] };
+const schema = schemaOf(size, code);
+
+describe.each([
+  ["a table", read],
+  ["batches", readStreamed],
+])("%s by a model's schema", (_, reading) => {
+  test("text that happens to be digits, or nothing, stays text", async () => {
+    expect(await reading("size,code\n1,7\n2,1.50\n3,NA\n", { schema })).toEqual({
+      size: [1, 2, 3],
+      code: ["7", "1.50", "NA"],
+    });
+    expect(await reading("size,code\n007,\n", { schema })).toEqual({ size: [7], code: [null] });
+  });
+
+  test("columns match by name, and the others are not even read", async () => {
+    const file = 'other,code,other,size\n"1,234",A,01/02/2024,5\n';
+    expect(await reading(file, { schema })).toEqual({ size: [5], code: ["A"] });
+  });
+
+  test("a missing column suggests the nearest name", async () => {
+    await expect(reading("Size,code\n1,A\n", { schema })).rejects.toThrow('no column "size". Did you mean "Size"?');
+    await expect(reading('{"sise":1,"code":"A"}\n', { schema })).rejects.toThrow('Did you mean "sise"?');
+  });
+
+  test("labels keep their types", async () => {
+    const typed = schemaOf(
+      { name: "n", type: "category", labels: [1, 2] },
+      { name: "b", type: "category", labels: [false, true] },
+    );
+    expect(await reading("n,b\n1.0,TRUE\n02,false\nNA,?\n", { schema: typed })).toEqual({
+      n: [1, 2, null],
+      b: [true, false, null],
+    });
+  });
+
+  test("a word in a numeric column is an error, even if it is the only cell", async () => {
+    await expect(reading("size,code\nbig,A\n", { schema })).rejects.toThrow('"big" on line 2');
+  });
+
+  test("a number is no date", async () => {
+    const dated = schemaOf({ name: "day", type: "number", unit: "date" });
+    await expect(reading("day\n45000\n", { schema: dated })).rejects.toThrow('holds dates, but has "45000"');
+  });
+
+  test("a model without names takes the columns in order", async () => {
+    const unnamed = { ...schemaOf({ ...size, name: "f0" }, { ...size, name: "f1" }), named: false };
+    expect(await reading("a,y,b\n1,2,3\n", { schema: unnamed, ignore: ["y"] })).toEqual({ f0: [1], f1: [3] });
+    await expect(reading("a,y,b\n1,2,3\n", { schema: unnamed })).rejects.toThrow(
+      "2 columns in order, but the file has 3",
+    );
+  });
+
+  test("LightGBM's underscores match spaces", async () => {
+    const underscored = { ...schemaOf({ ...size, name: "net_size" }), underscored: true };
+    expect(await reading("net size\n4\n", { schema: underscored })).toEqual({ net_size: [4] });
+  });
+
+  test("a late row settles the early ones", async () => {
+    const dated = schemaOf({ name: "day", type: "number", unit: "date" }, size);
+    const { day } = await reading(`day,size\n${lines(100_000, () => "01/02/2024,1")}13/02/2024,1\n`, { schema: dated });
+    expect([day.length, day[0]]).toEqual([100_001, Date.UTC(2024, 1, 1)]);
+  });
+});
+
+test("a stream refuses a row that changes what earlier batches meant", async () => {
+  const file = `size\tcode\n${lines(100_000, () => "1.500\tA")}2,5\tA\n`;
+  await expect(readStreamed(file, { schema })).rejects.toThrow(/"2,5" on line 100002 changes the meaning.*"decimal"/);
+});
+
+test("a stream reads only as far as it is asked to, and then lets go of its source", async () => {
+  let [chunks, closed] = [0, false];
+  async function* endless() {
+    try {
+      yield "size,code\n";
+      for (; ; chunks++) yield "1,A\n".repeat(10_000);
+    } finally {
+      closed = true;
+    }
+  }
+  for await (const { data } of readBatches(endless(), { schema })) if (data.rows > 0) break;
+  expect(chunks).toBeLessThan(20);
+  expect(closed).toBe(true);
+});
+
+test("kept columns are as the file spells them", async () => {
+  const batches = readBatches(bytes("id,size,code\n0012,1e-05,A\nNA,$5,A\n"), { schema, keep: ["id", "size"] });
+  const { data, kept } = (await batches.next()).value;
+  expect(cells({ columns: kept })).toEqual({ id: ["0012", "NA"], size: ["1e-05", "$5"] });
+  expect(cells(data).size).toEqual([1e-5, 5]);
+});
+
+test("other columns can be included, with or without a type", async () => {
+  const include = ["w", { name: "y", type: "category", labels: ["1", "x"] }];
+  expect(await read("y,w,size,z\n1,2,3,4\n", { schema: schemaOf(size), include })).toEqual({
+    size: [3],
+    w: [2],
+    y: ["1"],
+  });
+});
