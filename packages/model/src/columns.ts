@@ -4,6 +4,8 @@ import type { ArrayRow, CategoryColumn, Column, Data, DenseMatrix, FloatArray } 
 import type { Label, RecordRow, SparseMatrix } from "./data.js";
 import { cellOf, checkRow, columnNames, columnPosition, hasNames, isRows, type Rows } from "./shape.js";
 
+const TILE_ROWS = 128;
+
 export function floatsLike(values: FloatArray, length: number): FloatArray {
   return values instanceof Float32Array ? new Float32Array(length) : new Float64Array(length);
 }
@@ -55,13 +57,24 @@ export function cellsOf(rows: Rows, name: string, position: number): unknown[] {
   return cells;
 }
 
-export function matrixColumn(data: DenseMatrix | SparseMatrix, position: number): FloatArray {
-  const { rows, columns, values } = data;
-  const column = floatsLike(values, rows);
-  if (data.kind === "dense") {
-    for (let row = 0; row < rows; row++) column[row] = values[row * columns + position];
-    return column;
+/** Rows are taken a few at a time, so that they stay in cache until all their columns are copied. */
+export function denseColumns({ rows, columns, values }: DenseMatrix, positions: readonly number[]): FloatArray[] {
+  const copies = positions.map(() => floatsLike(values, rows));
+  for (let start = 0; start < rows; start += TILE_ROWS) {
+    const end = Math.min(rows, start + TILE_ROWS);
+    for (let i = 0; i < copies.length; i++) {
+      const copy = copies[i];
+      for (let row = start, from = start * columns + positions[i]; row < end; row++, from += columns)
+        copy[row] = values[from];
+    }
   }
+  return copies;
+}
+
+export function matrixColumn(data: DenseMatrix | SparseMatrix, position: number): FloatArray {
+  if (data.kind === "dense") return denseColumns(data, [position])[0];
+  const { rows, values } = data;
+  const column = floatsLike(values, rows);
   const { rowStarts, indices } = data;
   const absent = data.absent === "missing" ? NaN : 0;
   for (let row = 0; row < rows; row++) {
@@ -72,7 +85,7 @@ export function matrixColumn(data: DenseMatrix | SparseMatrix, position: number)
 }
 
 /** Where `value` stands in a rising range, or -1. */
-export function findSorted(sorted: Int32Array, value: number, start = 0, end = sorted.length): number {
+export function findSorted(sorted: Int32Array | Float64Array, value: number, start = 0, end = sorted.length): number {
   while (start < end) {
     const middle = (start + end) >>> 1;
     if (sorted[middle] === value) return middle;

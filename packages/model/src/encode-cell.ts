@@ -96,6 +96,8 @@ export interface Encoders {
   readonly cells: readonly CellEncoder[];
   /** 1 for each feature that `keepsNumbers`. */
   readonly plain: Uint8Array;
+  /** The other features. */
+  readonly changed: readonly number[];
   readonly crosses: readonly CrossEncoder[];
   readonly featureOf: ReadonlyMap<string, number>;
 }
@@ -111,6 +113,7 @@ export function encodersOf(schema: Schema, numeric: boolean): Encoders {
     encoders = {
       cells: schema.features.map((feature) => cellEncoder(feature, numeric)),
       plain: Uint8Array.from(schema.features, (feature) => Number(keepsNumbers(feature))),
+      changed: schema.features.flatMap((feature, index) => (keepsNumbers(feature) ? [] : [index])),
       crosses: (schema.crosses ?? []).map((cross) => crossEncoder(cross, schema)),
       featureOf: new Map(schema.features.map(({ name }, feature) => [name, feature])),
     };

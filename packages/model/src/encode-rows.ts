@@ -1,27 +1,23 @@
 /** Records and arrays, encoded one row at a time. */
-import type { ArrayRow, RecordRow } from "./data.js";
+import { describe } from "./cells.js";
+import type { ArrayRow, DenseMatrix, RecordRow } from "./data.js";
 import { encodersOf, type CrossEncoder } from "./encode-cell.js";
 import { encodedWidth, featureName, featurePositions, missingFeatureError } from "./match.js";
 import type { Schema } from "./schema.js";
 import { checkRow, columnNames, hasCell, isArrayRow, type Rows } from "./shape.js";
 
 /** Writes a row's features and crosses from `offset` on. `index` only serves error messages. */
-export type RowEncoder<Row> = (row: Row, target: Float64Array, offset: number, index?: number) => void;
+type RowEncoder<Row> = (row: Row, target: Float64Array, offset: number, index?: number) => void;
 
 /** Writes the encoded rows from `start` up to `end` into `target`, one after another. */
 export type RangeEncoder = (start: number, end: number, target: Float64Array) => void;
 
-export function appendCrosses(
-  crosses: readonly CrossEncoder[],
-  target: Float64Array,
-  offset: number,
-  count: number,
-): void {
+function appendCrosses(crosses: readonly CrossEncoder[], target: Float64Array, offset: number, count: number): void {
   for (let cross = 0; cross < crosses.length; cross++) target[offset + count + cross] = crosses[cross](target, offset);
 }
 
 /** For arrays of the same width and kind as `sample`. */
-export function arrayEncoder(schema: Schema, sample: ArrayRow): RowEncoder<ArrayRow> {
+function arrayEncoder(schema: Schema, sample: ArrayRow): RowEncoder<ArrayRow> {
   const positions = featurePositions(schema, sample.length);
   const { cells, plain, crosses } = encodersOf(schema, ArrayBuffer.isView(sample));
   const count = cells.length;
@@ -36,7 +32,7 @@ export function arrayEncoder(schema: Schema, sample: ArrayRow): RowEncoder<Array
 }
 
 /** `onAbsent` hears of each feature that a record has no key for. Unless it throws, the value is missing. */
-export function recordEncoder(schema: Schema, onAbsent: (name: string, row: RecordRow) => void): RowEncoder<RecordRow> {
+function recordEncoder(schema: Schema, onAbsent: (name: string, row: RecordRow) => void): RowEncoder<RecordRow> {
   const { cells, plain, crosses, featureOf } = encodersOf(schema, false);
   const count = cells.length;
   const latestKeys: string[] = [];
@@ -94,5 +90,45 @@ export function rowsEncoder(schema: Schema, rows: Rows): RangeEncoder {
       checkRow(rows[row], row, width);
       encode(rows[row] as RecordRow & ArrayRow, target, (row - start) * stride, row);
     }
+  };
+}
+
+export function matrixEncoder(schema: Schema, { columns, values }: DenseMatrix): RangeEncoder {
+  const positions = featurePositions(schema, columns);
+  const { cells, changed, crosses } = encodersOf(schema, true);
+  const count = cells.length;
+  const stride = encodedWidth(schema);
+  const keepsLayout = !positions && stride === count;
+  return (start, end, target) => {
+    if (keepsLayout) target.set(values.subarray(start * columns, end * columns));
+    for (let row = start, offset = 0; row < end; row++, offset += stride) {
+      for (let f = 0; !keepsLayout && f < count; f++)
+        target[offset + f] = values[row * columns + (positions ? positions[f] : f)];
+      for (const feature of changed) target[offset + feature] = cells[feature](target[offset + feature], row);
+      appendCrosses(crosses, target, offset, count);
+    }
+  };
+}
+
+/** Each call overwrites the last call's array. A record must have a key for every feature. */
+export function singleRowEncoder(schema: Schema): (row: RecordRow | ArrayRow) => Float64Array {
+  const encoded = new Float64Array(encodedWidth(schema));
+  const encodeRecord = recordEncoder(schema, (name, row) => {
+    throw missingFeatureError(schema, name, Object.keys(row));
+  });
+  let latest: { length: number; isTyped: boolean; encode: RowEncoder<ArrayRow> } | undefined;
+  return (row) => {
+    if (isArrayRow(row)) {
+      const isTyped = ArrayBuffer.isView(row);
+      if (latest?.length !== row.length || latest.isTyped !== isTyped) {
+        latest = { length: row.length, isTyped, encode: arrayEncoder(schema, row) };
+      }
+      latest.encode(row, encoded, 0);
+    } else if (typeof row === "object" && row !== null) {
+      encodeRecord(row, encoded, 0);
+    } else {
+      throw new TypeError(`A row must be a record or an array, not ${describe(row)}.`);
+    }
+    return encoded;
   };
 }

@@ -9,9 +9,9 @@ import type { Schema } from "./schema.js";
  */
 export function encodeSparse(schema: Schema, data: SparseMatrix): Required<SparseMatrix> {
   const positions = featurePositions(schema, data.columns);
-  const { cells, plain, crosses } = encodersOf(schema, true);
+  const { cells, plain, changed, crosses } = encodersOf(schema, true);
   const given = data.absent ?? schema.absent;
-  if (!positions && crosses.length === 0 && !plain.includes(0)) return { ...data, absent: given };
+  if (!positions && crosses.length === 0 && changed.length === 0) return { ...data, absent: given };
 
   const defaults = Float64Array.from(cells, (encode) => encode(given === "zero" ? 0 : NaN));
   const absent = defaults.filter(Number.isNaN).length * 2 > cells.length ? "missing" : "zero";

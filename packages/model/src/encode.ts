@@ -1,11 +1,22 @@
-import { mapLabels, matrixColumn } from "./columns.js";
+import { denseColumns, mapLabels } from "./columns.js";
 import type { Column, ColumnMatrix, Data, DenseMatrix, FeatureMatrix, FloatArray } from "./data.js";
 import { encodersOf } from "./encode-cell.js";
-import { rowsEncoder } from "./encode-rows.js";
+import { matrixEncoder, rowsEncoder, type RangeEncoder } from "./encode-rows.js";
 import { encodeSparse } from "./encode-sparse.js";
 import { encodedWidth, featurePositions, matchColumns } from "./match.js";
 import type { Schema } from "./schema.js";
 import { columnNames, isRows, rowCount } from "./shape.js";
+
+/** Rows that are encoded a range at a time. */
+export interface LazyRows {
+  readonly kind: "lazy";
+  readonly rows: number;
+  readonly columns: number;
+  readonly encode: RangeEncoder;
+}
+
+/** What predictors read. */
+export type Input = FeatureMatrix | LazyRows;
 
 function encodeColumns(schema: Schema, rows: number, columns: readonly Column[], numeric: boolean): ColumnMatrix {
   const { cells, plain } = encodersOf(schema, numeric);
@@ -35,12 +46,17 @@ export function withCrosses(schema: Schema, rows: number, columns: readonly Floa
   return { kind: "columns", rows, columns: values.length, values };
 }
 
+function isEncoded(schema: Schema, data: DenseMatrix): boolean {
+  const { changed, crosses } = encodersOf(schema, true);
+  return !featurePositions(schema, data.columns) && changed.length + crosses.length === 0;
+}
+
+/** By columns, so that those that need no encoding keep their precision and size. */
 function encodeDense(schema: Schema, data: DenseMatrix): FeatureMatrix {
-  const positions = featurePositions(schema, data.columns);
-  const { plain, crosses } = encodersOf(schema, true);
-  if (!positions && crosses.length === 0 && !plain.includes(0)) return data;
-  const columns = schema.features.map(({ name }, feature): Column => {
-    return { name, type: "number", values: matrixColumn(data, positions?.[feature] ?? feature) };
+  if (isEncoded(schema, data)) return data;
+  const positions = featurePositions(schema, data.columns) ?? [...schema.features.keys()];
+  const columns = denseColumns(data, positions).map((values, feature): Column => {
+    return { name: schema.features[feature].name, type: "number", values };
   });
   return encodeColumns(schema, data.rows, columns, true);
 }
@@ -60,8 +76,16 @@ export function encodeFeatures(schema: Schema, data: Data): FeatureMatrix {
   return encodeColumns(schema, rows, columns, false);
 }
 
+/** Like `encodeFeatures`, but leaves rows that need converting until they are read. */
+export function encodeLazily(schema: Schema, data: Data): Input {
+  const shape = { kind: "lazy", rows: rowCount(data), columns: encodedWidth(schema) } as const;
+  if (isRows(data)) return { ...shape, encode: rowsEncoder(schema, data) };
+  if (data.kind === "dense" && !isEncoded(schema, data)) return { ...shape, encode: matrixEncoder(schema, data) };
+  return encodeFeatures(schema, data);
+}
+
 /** Returns a function that gives one encoded row. Each call overwrites the last call's array. */
-export function rowReader(features: FeatureMatrix): (row: number) => Float64Array {
+export function rowReader(features: Input): (row: number) => Float64Array {
   const { columns } = features;
   const current = new Float64Array(columns);
   if (features.kind === "sparse") {
@@ -77,10 +101,11 @@ export function rowReader(features: FeatureMatrix): (row: number) => Float64Arra
       return current;
     };
   }
-  const { kind, values } = features;
   return (row) => {
-    if (kind === "dense") for (let f = 0; f < columns; f++) current[f] = values[row * columns + f];
-    else for (let f = 0; f < columns; f++) current[f] = values[f][row];
+    if (features.kind === "lazy") features.encode(row, row + 1, current);
+    else if (features.kind === "dense")
+      for (let f = 0; f < columns; f++) current[f] = features.values[row * columns + f];
+    else for (let f = 0; f < columns; f++) current[f] = features.values[f][row];
     return current;
   };
 }

@@ -28,7 +28,7 @@ export interface Tree {
   readonly missingLeft: Uint8Array;
   readonly left: Int32Array;
   readonly right: Int32Array;
-  /** Rising codes, by node. */
+  /** Rising codes, by node. Nodes may share an array, which is then stored and tested once. */
   readonly categories?: ReadonlyMap<number, Int32Array>;
   /** Nodes × width, with the learning rate and any tree weight applied. Only the leaves' entries count. */
   readonly value: Float64Array;
@@ -59,6 +59,7 @@ export type OutputTransform =
   | { readonly type: "sigmoid"; readonly scale: number }
   | { readonly type: "softmax" }
   | { readonly type: "exp" }
+  | { readonly type: "expm1" }
   | { readonly type: "softplus" }
   /** 1 above zero, otherwise 0. */
   | { readonly type: "step" }

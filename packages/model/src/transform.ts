@@ -5,6 +5,7 @@ export const TRANSFORM_TYPES: readonly OutputTransform["type"][] = [
   "sigmoid",
   "softmax",
   "exp",
+  "expm1",
   "softplus",
   "step",
   "signedSquare",
@@ -47,6 +48,9 @@ export function applyTransform(transform: OutputTransform, values: Float64Array,
       break;
     case "exp":
       for (let i = 0; i < length; i++) values[i] = Math.exp(values[i]);
+      break;
+    case "expm1":
+      for (let i = 0; i < length; i++) values[i] = Math.expm1(values[i]);
       break;
     case "softplus":
       for (let i = 0; i < length; i++) values[i] = softplus(values[i]);

@@ -28,7 +28,13 @@ function findFault(tree: Tree, columns: number): string | undefined {
   return undefined;
 }
 
-export function validateTree(tree: Tree, name: string, columns: number, outputs: number): void {
+export function validateTree(
+  tree: Tree,
+  name: string,
+  columns: number,
+  outputs: number,
+  checkedSets: Set<Int32Array>,
+): void {
   const { output, width, feature } = tree;
   ensure(
     isIndex(output, outputs) && isIndex(width - 1, outputs - output) && Number.isInteger(width),
@@ -47,7 +53,9 @@ export function validateTree(tree: Tree, name: string, columns: number, outputs:
   ensure(!fault, `in ${name}, ${fault}`);
   for (const [node, codes] of tree.categories ?? []) {
     ensure(isIndex(node, nodes) && feature[node] !== LEAF, `${name} has categories for a node that is no split`);
+    if (checkedSets.has(codes)) continue;
     ensure(isArrayOf(codes, Int32Array) && isRising(codes, 1), `the category codes of ${name} do not rise from 0 on`);
+    checkedSets.add(codes);
   }
   for (const [node, { constant, features, coefficients }] of tree.linear ?? []) {
     ensure(

@@ -123,7 +123,8 @@ export function validateModel(data: ModelData): void {
   );
   ensure(isList(trees, isObject), "it has no list of trees");
   const columns = encodedWidth(schema);
-  trees.forEach((tree, index) => validateTree(tree, `tree ${index}`, columns, outputs));
+  const checkedSets = new Set<Int32Array>();
+  trees.forEach((tree, index) => validateTree(tree, `tree ${index}`, columns, outputs, checkedSets));
   ensure(
     isList(roundEnds, (end) => isIndex(end, trees.length + 1)) &&
       isRising(roundEnds, 0) &&

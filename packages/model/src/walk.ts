@@ -1,7 +1,6 @@
-/** The node rule and the leaf rules, in plain JavaScript. */
+/** The node rule and the linear leaf's rule, as they read on a tree's own arrays. */
 import { findSorted } from "./columns.js";
-import { LEAF, type LinearLeaf, type LinearTerms, type Tree } from "./model-data.js";
-import type { Schema } from "./schema.js";
+import { LEAF, type LinearLeaf, type Tree } from "./model-data.js";
 
 /** Whether an encoded value takes a split's left branch. */
 export function goesLeft(tree: Tree, node: number, value: number): boolean {
@@ -18,50 +17,13 @@ export function findLeaf(tree: Tree, row: ArrayLike<number>): number {
   return node;
 }
 
-export function linearLeafValue(leaf: LinearLeaf, row: ArrayLike<number>, fallback: number): number {
+/** For the encoded row that begins at `start`. `fallback` is the node's own value. */
+export function linearLeafValue(leaf: LinearLeaf, row: ArrayLike<number>, fallback: number, start = 0): number {
   let value = leaf.constant;
   for (let term = 0; term < leaf.features.length; term++) {
-    const input = row[leaf.features[term]];
+    const input = row[start + leaf.features[term]];
     if (Number.isNaN(input)) return fallback;
     value += leaf.coefficients[term] * input;
   }
   return value;
-}
-
-export function addTree(tree: Tree, row: ArrayLike<number>, margins: Float64Array, offset: number): void {
-  const { output, width, value } = tree;
-  const node = findLeaf(tree, row);
-  const leaf = tree.linear?.get(node);
-  if (leaf) margins[offset + output] += linearLeafValue(leaf, row, value[node]);
-  else for (let i = 0; i < width; i++) margins[offset + output + i] += value[node * width + i];
-}
-
-/** What one encoded value adds to one of a linear model's outputs. */
-export function linearTerm(
-  { starts, weights, missing }: LinearTerms,
-  schema: Schema,
-  feature: number,
-  value: number,
-  output: number,
-  outputs: number,
-): number {
-  if (Number.isNaN(value)) return missing?.[feature * outputs + output] ?? 0;
-  const start = starts[feature];
-  if (schema.features[feature]?.type === "number") return weights[start * outputs + output] * value;
-  return value >= 0 && value < starts[feature + 1] - start ? weights[(start + (value | 0)) * outputs + output] : 0;
-}
-
-export function addLinear(
-  terms: LinearTerms,
-  schema: Schema,
-  row: ArrayLike<number>,
-  margins: Float64Array,
-  offset: number,
-  outputs: number,
-): void {
-  for (let feature = 0; feature < terms.starts.length - 1; feature++) {
-    for (let output = 0; output < outputs; output++) {
-      margins[offset + output] += linearTerm(terms, schema, feature, row[feature], output, outputs);
-    }
-  }
 }

@@ -2,6 +2,7 @@
 import { LEAF, type LinearLeaf, type Tree } from "@boostwood/model";
 import { damaged, type NumberArray } from "./document.js";
 import type { SectionReader } from "./sections.js";
+import { byRisingNode, listSets, setAt } from "./set-list.js";
 
 type SplitField = "threshold" | "missingLeft" | "left" | "right" | "gain";
 const SPLIT_FIELDS: readonly SplitField[] = ["threshold", "missingLeft", "left", "right", "gain"];
@@ -27,12 +28,8 @@ function entriesOf(trees: readonly Tree[], field: SplitField | "value", ofLeaves
   return all.subarray(0, kept);
 }
 
-function byRisingNode<T>(entries: ReadonlyMap<number, T> | undefined): [number, T][] {
-  return [...(entries ?? [])].sort(([a], [b]) => a - b);
-}
-
 export function writeForest(trees: readonly Tree[]): ArrayLike<number>[] {
-  const sets = trees.flatMap((tree) => byRisingNode(tree.categories));
+  const { sets, uses } = listSets(trees);
   const leaves = trees.flatMap((tree) => byRisingNode(tree.linear));
   return [
     trees.map((tree) => tree.feature.length),
@@ -43,36 +40,58 @@ export function writeForest(trees: readonly Tree[]): ArrayLike<number>[] {
     ...SPLIT_FIELDS.map((field) => entriesOf(trees, field, false)),
     entriesOf(trees, "value", true),
 
-    trees.map((tree) => tree.categories?.size ?? 0),
-    sets.map(([node]) => node),
-    sets.map(([, codes]) => codes.length),
-    concatenate(sets.map(([, codes]) => codes)),
+    sets.map((codes) => codes.length),
+    concatenate(sets),
+    uses.map((nodes) => nodes.length),
+    uses.flat().map(({ node }) => node),
+    uses.flat().map(({ set }) => set),
 
     trees.map((tree) => tree.linear?.size ?? 0),
     leaves.map(([node]) => node),
-    leaves.map(([, leaf]) => leaf.features.length),
     leaves.map(([, leaf]) => leaf.constant),
+    leaves.map(([, leaf]) => leaf.features.length),
     concatenate(leaves.map(([, leaf]) => leaf.features)),
     concatenate(leaves.map(([, leaf]) => leaf.coefficients)),
   ];
 }
 
-/** Reads which nodes have an entry and how long each is. `readEntries` then reads what they hold. */
+type ByNode<T> = (Map<number, T> | undefined)[];
+
+/** Reads which nodes of each tree have an entry. `readEntries` then reads what the entries hold. */
 function readByNode<T>(
   reader: SectionReader,
   name: string,
   trees: number,
-  readEntries: (count: number, total: number) => (entry: number, start: number, end: number) => T,
-): (Map<number, T> | undefined)[] {
-  const firsts = reader.starts(`counts of ${name}`, trees);
-  const nodes = reader.integers(`nodes of ${name}`, firsts[trees]);
-  const starts = reader.starts(`sizes of ${name}`, nodes.length);
-  const entryAt = readEntries(nodes.length, starts[nodes.length]);
+  readEntries: (count: number) => T[],
+): ByNode<T> {
+  const starts = reader.starts(`counts of ${name}`, trees);
+  const nodes = reader.integers(`nodes of ${name}`, starts[trees]);
+  const entries = readEntries(nodes.length);
   return Array.from({ length: trees }, (_, tree) => {
-    if (firsts[tree] === firsts[tree + 1]) return undefined;
-    const entries = new Map<number, T>();
-    for (let i = firsts[tree]; i < firsts[tree + 1]; i++) entries.set(nodes[i], entryAt(i, starts[i], starts[i + 1]));
-    return entries;
+    const own = entries.slice(starts[tree], starts[tree + 1]);
+    return own.length > 0 ? new Map(own.map((entry, i) => [nodes[starts[tree] + i], entry])) : undefined;
+  });
+}
+
+function cut<T extends NumberArray>(values: T, starts: readonly number[]): T[] {
+  return starts.slice(1).map((end, i) => values.subarray(starts[i], end) as T);
+}
+
+function readCategories(reader: SectionReader, trees: number): ByNode<Int32Array> {
+  const starts = reader.starts("sizes of category sets");
+  const sets = cut(reader.integers("category codes", starts.at(-1)), starts);
+  return readByNode(reader, "category splits", trees, (count) =>
+    Array.from(reader.integers("sets of category splits", count), (set) => setAt(sets, set)),
+  );
+}
+
+function readLinearLeaves(reader: SectionReader, trees: number): ByNode<LinearLeaf> {
+  return readByNode(reader, "linear leaves", trees, (count) => {
+    const constants = reader.floats("constants of linear leaves", count);
+    const starts = reader.starts("sizes of linear leaves", count);
+    const features = cut(reader.integers("features of linear leaves", starts[count]), starts);
+    const coefficients = cut(reader.floats("coefficients of linear leaves", starts[count]), starts);
+    return Array.from(constants, (constant, i) => ({ constant, features: features[i], coefficients: coefficients[i] }));
   });
 }
 
@@ -131,20 +150,8 @@ export function readForest(reader: SectionReader): Tree[] {
   const stored = reader.numbers("leaf values", valueCount);
   const values = new Float64Array(valueCount * 2);
 
-  const categories = readByNode(reader, "category sets", count, (_, total) => {
-    const codes = reader.integers("category codes", total);
-    return (_, start, end) => codes.subarray(start, end);
-  });
-  const linear = readByNode(reader, "linear leaves", count, (leaves, total) => {
-    const constants = reader.floats("constants of linear leaves", leaves);
-    const inputs = reader.integers("features of linear leaves", total);
-    const coefficients = reader.floats("coefficients of linear leaves", total);
-    return (leaf, start, end): LinearLeaf => ({
-      constant: constants[leaf],
-      features: inputs.subarray(start, end),
-      coefficients: coefficients.subarray(start, end),
-    });
-  });
+  const categories = readCategories(reader, count);
+  const linear = readLinearLeaves(reader, count);
 
   let nextStored = 0;
   let nextValue = 0;

@@ -3,6 +3,7 @@ import type { LinearLeaf, LinearTerms, ModelData, Tree } from "@boostwood/model"
 import {
   arrayOf,
   checkVersion,
+  damaged,
   fieldsOf,
   FORMAT_VERSION,
   headOf,
@@ -12,11 +13,18 @@ import {
   stringify,
 } from "./document.js";
 import { OPTIONAL_TERMS, type Fields } from "./document.js";
+import { byRisingNode, listSets, setAt, type SetList } from "./set-list.js";
 
 export const FORMAT_NAME = "boostwood";
 
 /** How many levels below each top-level field get a line for each entry. */
-const SPREAD_LEVELS: Readonly<Record<string, number>> = { schema: 2, linear: 1, training: 2, trees: 2 };
+const SPREAD_LEVELS: Readonly<Record<string, number>> = {
+  schema: 2,
+  linear: 1,
+  training: 2,
+  categorySets: 1,
+  trees: 2,
+};
 
 function block(open: string, lines: readonly string[], close: string, indent: string): string {
   return lines.length === 0 ? open + close : `${open}\n${indent}  ${lines.join(`,\n${indent}  `)}\n${indent}${close}`;
@@ -35,15 +43,17 @@ function layOut(value: unknown, levels: number, indent: string): string {
   );
 }
 
-function writeTree(tree: Tree): Fields {
+function writeTree(tree: Tree, sets: SetList["uses"][number]): Fields {
   const { output, width, feature, threshold, missingLeft, left, right, value, cover, gain } = tree;
-  const categories = tree.categories && Array.from(tree.categories, ([node, codes]) => ({ node, codes }));
-  const linear = tree.linear && Array.from(tree.linear, ([node, leaf]) => ({ node, ...leaf }));
+  const categories = sets.length > 0 ? sets : undefined;
+  const linear = tree.linear?.size ? byRisingNode(tree.linear).map(([node, leaf]) => ({ node, ...leaf })) : undefined;
   return { output, width, feature, threshold, missingLeft, left, right, categories, value, linear, cover, gain };
 }
 
 export function writeJson(data: ModelData): string {
-  const document = { format: FORMAT_NAME, version: FORMAT_VERSION, ...headOf(data), trees: data.trees.map(writeTree) };
+  const { sets, uses } = listSets(data.trees);
+  const trees = data.trees.map((tree, index) => writeTree(tree, uses[index]));
+  const document = { format: FORMAT_NAME, version: FORMAT_VERSION, ...headOf(data), categorySets: sets, trees };
   const lines = Object.entries(document).map(
     ([key, value]) => `"${key}": ${layOut(value, SPREAD_LEVELS[key] ?? 0, "  ")}`,
   );
@@ -62,11 +72,11 @@ function readLinearLeaf({ constant, features, coefficients }: Fields): LinearLea
   };
 }
 
-function readTree(tree: Fields, index: number): Tree {
+function readTree(tree: Fields, index: number, sets: readonly Int32Array[]): Tree {
   const path = `trees[${index}]`;
   const floats = (key: string): Float64Array => arrayOf(Float64Array, tree[key], `${path}.${key}`);
   const integers = (key: string): Int32Array => arrayOf(Int32Array, tree[key], `${path}.${key}`);
-  const readCodes = ({ codes }: Fields): Int32Array => arrayOf(Int32Array, codes, `${path}.categories`);
+  const readCodes = ({ set }: Fields): Int32Array => setAt(sets, set);
   return {
     output: tree.output as number,
     width: tree.width as number,
@@ -97,5 +107,8 @@ export function readJson(text: string): ModelData {
   const document = parse(text);
   checkVersion(document.version);
   const linear = document.linear === undefined ? undefined : readLinear(fieldsOf(document.linear, '"linear"'));
-  return { ...readHead(document, linear), trees: listOf(document.trees, "trees").map(readTree) };
+  if (!Array.isArray(document.categorySets)) throw damaged('"categorySets" is not a list');
+  const sets = document.categorySets.map((codes, set) => arrayOf(Int32Array, codes, `categorySets[${set}]`));
+  const trees = listOf(document.trees, "trees").map((tree, index) => readTree(tree, index, sets));
+  return { ...readHead(document, linear), trees };
 }
