@@ -82,6 +82,8 @@ export interface Scored {
   readonly margins: Float64Array;
   /** Outputs × rows, after the transform. Computed when first read. */
   readonly predictions: Float64Array;
+  /** What the model was trained with, where that is known. */
+  readonly objective?: ObjectiveSpec;
 }
 
 export interface Metric {

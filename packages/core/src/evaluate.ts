@@ -27,6 +27,6 @@ export function evaluate(model: Model, data: Data, options: EvaluateOptions, tas
     throw new RangeError(`The option "offsets" needs ${model.outputs} values a row, one an output.`);
   }
   targets.offsets?.forEach((offset, index) => (margins[index] += offset));
-  const scored = new ScoredMargins(targets, transform, margins);
+  const scored = new ScoredMargins(targets, transform, margins, training.objective);
   return Object.fromEntries(options.metrics.map((metric) => [metric.name, metric.evaluate(scored)]));
 }

@@ -105,7 +105,12 @@ export class Run {
   score(): Score[] {
     const scores: Score[] = [];
     for (const { name, dataset, margins } of this.sets) {
-      const scored = new ScoredMargins(dataset.targets, this.plan.base.transform, margins.values);
+      const scored = new ScoredMargins(
+        dataset.targets,
+        this.plan.base.transform,
+        margins.values,
+        this.plan.objective.spec,
+      );
       for (const metric of this.plan.metrics)
         scores.push({ set: name, metric: metric.name, value: metric.evaluate(scored) });
     }

@@ -1,4 +1,4 @@
-import { applyTransform, type OutputTransform } from "@boostwood/model";
+import { applyTransform, type ObjectiveSpec, type OutputTransform } from "@boostwood/model";
 import type { Metric, Scored, Targets } from "./contracts.js";
 
 /** Swaps the axes of `values`, which has `height` runs of equal length. One run or runs of one need no copy. */
@@ -21,6 +21,7 @@ export class ScoredMargins implements Scored {
     readonly targets: Targets,
     readonly transform: OutputTransform,
     readonly margins: Float64Array,
+    readonly objective?: ObjectiveSpec,
   ) {
     this.outputs = margins.length / targets.rows;
   }

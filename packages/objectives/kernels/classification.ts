@@ -1,91 +1,116 @@
-import { exp, pair } from "./math";
-import { emit, labelsAt, marginsAt, PAIR, RowJob, storeRows, taskEnd, taskStart } from "./rows";
+import { pair } from "./math";
+import { emitQuad, expQuad, loadQuad, quad, QUAD } from "./quads";
+import { emit, labelsAt, marginsAt, PAIR, RowJob, taskEnd, taskStart } from "./rows";
 
 /** Keeps a Newton step finite where the classes are perfectly separated. */
-const MIN_HESSIAN: f64 = 1e-16;
+const MIN_HESSIAN: f32 = 1e-16;
 
 @unmanaged
 export class LogisticJob extends RowJob {
-  sigmoid: f64 = 0;
-  positiveWeight: f64 = 0;
+  sigmoid: f32 = 0;
+  positiveWeight: f32 = 0;
 }
 
 export function logistic(job: LogisticJob, task: i32): void {
-  const sigmoid = pair(job.sigmoid);
-  const positiveWeight = pair(job.positiveWeight);
-  for (let at = taskStart(job, task), end = taskEnd(job, task); at < end; at += PAIR) {
-    const label = labelsAt(job, at);
-    const oddsAgainst = exp(f64x2.neg(f64x2.mul(marginsAt(job, at), sigmoid)));
-    const p = f64x2.div(pair(1), f64x2.add(pair(1), oddsAgainst));
+  const sigmoid = quad(job.sigmoid);
+  const minusSigmoid = quad(-job.sigmoid);
+  const positiveFactor = quad(job.positiveWeight * job.sigmoid);
+  for (let at = taskStart(job, task), end = taskEnd(job, task); at < end; at += QUAD) {
+    const label = loadQuad(job.labels + at);
+    const oddsAgainst = expQuad(f32x4.mul(loadQuad(job.margins + at), minusSigmoid));
+    const p = f32x4.div(quad(1), f32x4.add(quad(1), oddsAgainst));
     // 1 - p, without the cancellation.
-    const q = f64x2.mul(oddsAgainst, p);
-    const positive = f64x2.mul(f64x2.mul(label, positiveWeight), sigmoid);
-    const negative = f64x2.mul(f64x2.sub(pair(1), label), sigmoid);
-    const variance = f64x2.pmax(f64x2.mul(p, q), pair(MIN_HESSIAN));
-    const gradient = f64x2.sub(f64x2.mul(p, negative), f64x2.mul(q, positive));
-    emit(job, at, gradient, f64x2.mul(variance, f64x2.mul(f64x2.add(positive, negative), sigmoid)));
+    const q = f32x4.mul(oddsAgainst, p);
+    const positive = f32x4.mul(label, positiveFactor);
+    const negative = f32x4.mul(f32x4.sub(quad(1), label), sigmoid);
+    const variance = f32x4.pmax(f32x4.mul(p, q), quad(MIN_HESSIAN));
+    const gradient = f32x4.sub(f32x4.mul(p, negative), f32x4.mul(q, positive));
+    emitQuad(job, at, gradient, f32x4.mul(variance, f32x4.mul(f32x4.add(positive, negative), sigmoid)));
+  }
+}
+
+/** A row beyond the margin has no gradient, and next to no say in its leaf. */
+export function hinge(job: RowJob, task: i32): void {
+  for (let at = taskStart(job, task), end = taskEnd(job, task); at < end; at += PAIR) {
+    const sign = f64x2.sub(f64x2.mul(labelsAt(job, at), pair(2)), pair(1));
+    const inside = f64x2.lt(f64x2.mul(sign, marginsAt(job, at)), pair(1));
+    emit(job, at, v128.and(inside, f64x2.neg(sign)), v128.bitselect(pair(1), pair(MIN_HESSIAN), inside));
   }
 }
 
 @unmanaged
 export class SoftmaxJob extends RowJob {
   classes: i32 = 0;
-  /** Two blocks of `blockBytes` a thread. */
-  scratch: usize = 0;
+  hessianFactor: f32 = 0;
+  /** How much of a column is taken at a time. */
   blockBytes: usize = 0;
-  hessianFactor: f64 = 0;
+  /** For each thread, `classes + 2` blocks of floats: the peaks, the totals, then each class. */
+  scratch: usize = 0;
+}
+
+/** The bytes of scratch that stand for a stretch of a column. */
+// @inline
+function asFloats(bytes: usize): usize {
+  return bytes >> 1;
 }
 
 export function softmax(job: SoftmaxJob, task: i32, thread: i32): void {
-  const scratch = job.scratch + 2 * job.blockBytes * <usize>thread;
+  const stride = asFloats(job.blockBytes);
+  const peaks = job.scratch + stride * <usize>((job.classes + 2) * thread);
+  const totals = peaks + stride;
+  const powers = totals + stride;
   for (let start = taskStart(job, task), end = taskEnd(job, task); start < end; start += job.blockBytes) {
-    const blockEnd = min(start + job.blockBytes, end);
-    // Shifted so that a position in the columns is also one in the scratch blocks.
-    const peaks = scratch - start;
-    const totals = peaks + job.blockBytes;
-    findPeaks(job, start, blockEnd, peaks, totals);
-    exponentiate(job, start, blockEnd, peaks, totals);
-    normalize(job, start, blockEnd, totals);
-  }
-}
-
-function findPeaks(job: SoftmaxJob, start: usize, end: usize, peaks: usize, totals: usize): void {
-  for (let at = start; at < end; at += PAIR) {
-    v128.store(peaks + at, marginsAt(job, at));
-    v128.store(totals + at, pair(0));
-  }
-  for (let output = 1; output < job.classes; output++) {
-    const margins = job.margins + job.columnBytes * <usize>output;
-    for (let at = start; at < end; at += PAIR) {
-      v128.store(peaks + at, f64x2.pmax(v128.load(peaks + at), v128.load(margins + at)));
+    const bytes = min(job.blockBytes, end - start);
+    for (let at: usize = 0; at < bytes; at += QUAD) {
+      v128.store(peaks + asFloats(at), quad(-Infinity));
+      v128.store(totals + asFloats(at), quad(0));
+    }
+    for (let output: usize = 0; output < <usize>job.classes; output++) {
+      gather(job.margins + job.columnBytes * output + start, bytes, powers + stride * output, peaks);
+    }
+    for (let output: usize = 0; output < <usize>job.classes; output++) {
+      exponentiate(powers + stride * output, asFloats(bytes), peaks, totals);
+    }
+    // The peaks have served, and their block takes the labels.
+    for (let at: usize = 0; at < bytes; at += QUAD) v128.store(peaks + asFloats(at), loadQuad(job.labels + start + at));
+    for (let output: usize = 0; output < <usize>job.classes; output++) {
+      emitClass(job, output, start, bytes, powers + stride * output, totals, peaks);
     }
   }
 }
 
-/** Leaves e^(margin - peak) in the gradients, and each row's sum of them in `totals`. */
-function exponentiate(job: SoftmaxJob, start: usize, end: usize, peaks: usize, totals: usize): void {
-  for (let output = 0; output < job.classes; output++) {
-    const margins = job.margins + job.columnBytes * <usize>output;
-    const powers = job.gradients + job.columnBytes * <usize>output;
-    for (let at = start; at < end; at += PAIR) {
-      const power = exp(f64x2.sub(v128.load(margins + at), v128.load(peaks + at)));
-      storeRows(job, powers, at, power);
-      v128.store(totals + at, f64x2.add(v128.load(totals + at), power));
-    }
+function gather(margins: usize, bytes: usize, floats: usize, peaks: usize): void {
+  for (let at: usize = 0; at < bytes; at += QUAD) {
+    const margin = loadQuad(margins + at);
+    v128.store(floats + asFloats(at), margin);
+    v128.store(peaks + asFloats(at), f32x4.pmax(v128.load(peaks + asFloats(at)), margin));
   }
 }
 
-function normalize(job: SoftmaxJob, start: usize, end: usize, totals: usize): void {
-  const hessianFactor = pair(job.hessianFactor);
-  for (let output = 0; output < job.classes; output++) {
-    const columnOffset = job.columnBytes * <usize>output;
-    const powers = job.gradients + columnOffset;
-    const thisClass = pair(<f64>output);
-    for (let at = start; at < end; at += PAIR) {
-      const p = f64x2.div(v128.load(powers + at), v128.load(totals + at));
-      const isLabel = v128.and(f64x2.eq(labelsAt(job, at), thisClass), pair(1));
-      const hessian = f64x2.mul(f64x2.mul(p, f64x2.sub(pair(1), p)), hessianFactor);
-      emit(job, at, f64x2.sub(p, isLabel), f64x2.pmax(hessian, pair(MIN_HESSIAN)), columnOffset);
-    }
+function exponentiate(floats: usize, bytes: usize, peaks: usize, totals: usize): void {
+  for (let at: usize = 0; at < bytes; at += sizeof<v128>()) {
+    const power = expQuad(f32x4.sub(v128.load(floats + at), v128.load(peaks + at)));
+    v128.store(floats + at, power);
+    v128.store(totals + at, f32x4.add(v128.load(totals + at), power));
+  }
+}
+
+function emitClass(
+  job: SoftmaxJob,
+  output: usize,
+  start: usize,
+  bytes: usize,
+  powers: usize,
+  totals: usize,
+  labels: usize,
+): void {
+  const hessianFactor = quad(job.hessianFactor);
+  const thisClass = quad(<f32>output);
+  const columnOffset = job.columnBytes * output;
+  for (let at: usize = 0; at < bytes; at += QUAD) {
+    const p = f32x4.div(v128.load(powers + asFloats(at)), v128.load(totals + asFloats(at)));
+    const isLabel = v128.and(f32x4.eq(v128.load(labels + asFloats(at)), thisClass), quad(1));
+    const hessian = f32x4.mul(f32x4.mul(p, f32x4.sub(quad(1), p)), hessianFactor);
+    emitQuad(job, start + at, f32x4.sub(p, isLabel), f32x4.pmax(hessian, quad(MIN_HESSIAN)), columnOffset);
   }
 }

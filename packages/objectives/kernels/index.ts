@@ -1,2 +1,6 @@
-export { logistic, softmax } from "./classification";
-export { squared } from "./regression";
+export { aft } from "./aft";
+export * from "./classification";
+export { cox } from "./cox";
+export * from "./losses";
+export { ranking } from "./ranking";
+export * from "./regression";

@@ -1,12 +1,13 @@
 import type { Objective, Options, OptionTable, Settings } from "@boostwood/core";
 import { mean, weightedSum } from "./columns.js";
-import { LogisticJobLayout } from "./generated/kernels.js";
+import { LogisticJobLayout, RowJobLayout } from "./generated/kernels.js";
 import { rowKernel } from "./kernel-jobs.js";
 import { probabilities } from "./labels.js";
+import { accuracy } from "./metrics/accuracy.js";
 import { logLoss } from "./metrics/log-loss.js";
 import { inKernel, pointwise, type Output, type PointwiseLoss } from "./pointwise.js";
 import { expit, rootOf, softplus } from "./scalar.js";
-import { settingsOf } from "./settings.js";
+import { settingsOf, type NoSettings } from "./settings.js";
 
 export const logisticOptions = {
   sigmoid: { type: "number", above: 0, default: 1, help: "The factor on the margin inside the sigmoid" },
@@ -55,4 +56,18 @@ function logisticIntercept(
       return p * (1 - labels[row]) - (1 - p) * labels[row] * scalePosWeight;
     });
   return rootOf(slope, guess);
+}
+
+/** The loss of a support vector machine. Its predictions are 0 or 1, not probabilities. */
+export function hinge(options: NoSettings = {}): Objective {
+  return pointwise({
+    spec: { name: "hinge", ...settingsOf({}, options) },
+    task: "binary",
+    transform: { type: "step" },
+    metric: accuracy(),
+    approximateHessian: true,
+    intercept: ({ labels, weights, offsets }) => 2 * mean(labels, weights) - 1 - (offsets ? mean(offsets, weights) : 0),
+    start: inKernel(rowKernel("hinge", RowJobLayout)),
+    loss: (margin, label) => Math.max(0, 1 - (2 * label - 1) * margin),
+  });
 }

@@ -5,8 +5,8 @@ import { kernelModule, type Kernels, type RowJobLayout } from "./generated/kerne
 /** Fills gradients and hessians from the current margins. */
 export type Fill = () => void | Promise<void>;
 
-/** About 30 µs of work: less is done sooner than it is handed to another thread. */
-const CELLS_PER_TASK = 32_768;
+/** A task's work, in logistic gradients: about 50 µs. Less is done sooner than it is handed to another thread. */
+export const TASK_COST = 32_768;
 /** Tasks start on a cache line. */
 const ROW_ALIGNMENT = 8;
 
@@ -33,17 +33,18 @@ export function rowKernel<L extends Layout>(name: keyof Kernels, layout: L, fiel
   return { name, layout, fields };
 }
 
-export interface Columns {
+interface Columns {
   readonly labels: Float64Array;
-  /** The first output that the kernel fills, and how many. */
+  /** The first output that the kernel fills. */
   readonly output: number;
-  readonly width: number;
+  /** A row's work, in logistic gradients. */
+  readonly rowCost: number;
 }
 
 /** The fields of a `RowJob`, with the labels and weights copied to where kernels can read them. */
 export function rowFields(
   { workspace, targets, margins, gradients, hessians }: GradientBuffers,
-  { labels, output }: Omit<Columns, "width">,
+  { labels, output }: Omit<Columns, "rowCost">,
 ): FieldValues<typeof RowJobLayout> {
   const first = output * targets.rows;
   return {
@@ -58,7 +59,7 @@ export function rowFields(
 
 export function startRowKernel(buffers: GradientBuffers, { name, layout, fields }: RowKernel, columns: Columns): Fill {
   const { workspace, targets } = buffers;
-  const tasks = Math.ceil((targets.rows * columns.width) / CELLS_PER_TASK);
+  const tasks = Math.ceil((targets.rows * columns.rowCost) / TASK_COST);
   const taskRows = Math.ceil(targets.rows / tasks / ROW_ALIGNMENT) * ROW_ALIGNMENT;
   const taskBytes = taskRows * Float64Array.BYTES_PER_ELEMENT;
   const job = workspace.struct(layout, { ...rowFields(buffers, columns), taskBytes, ...fields });

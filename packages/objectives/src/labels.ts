@@ -9,6 +9,7 @@ export interface LabelDomain {
 
 export const nonNegative: LabelDomain = { description: "0 or more", accepts: (label) => label >= 0 };
 export const positive: LabelDomain = { description: "above 0", accepts: (label) => label > 0 };
+export const aboveMinusOne: LabelDomain = { description: "above -1", accepts: (label) => label > -1 };
 export const probabilities: LabelDomain = { description: "from 0 to 1", accepts: (label) => label >= 0 && label <= 1 };
 
 /** `user` is what needs the labels, such as "The poisson objective". */

@@ -4,16 +4,16 @@ import { columnOf, indicator, sum, totalWeight, weightedSum } from "./columns.js
 import { SoftmaxJobLayout } from "./generated/kernels.js";
 import { rowKernel, startRowKernel } from "./kernel-jobs.js";
 import { checkOneColumn } from "./labels.js";
-import { logLoss } from "./metrics/log-loss.js";
+import { logLoss, softmaxLoss } from "./metrics/log-loss.js";
 import { pointwise } from "./pointwise.js";
 import { settingsOf } from "./settings.js";
 
-const softmaxOptions = {
+export const softmaxOptions = {
   hessianFactor: { type: "number", above: 0, default: 1, help: 'The factor on p(1 − p); "friedman" is K/(K − 1)' },
 } as const satisfies OptionTable;
 
-/** 256 rows, so that a block of every class stays in cache between the kernel's three passes. */
-const BLOCK_BYTES = 2048;
+/** Few enough that a block of every class stays in cache between the kernel's three passes. */
+const BLOCK_ROWS = 256;
 const SCALING_STEPS = 25;
 const SCALING_TOLERANCE = 1e-6;
 
@@ -40,19 +40,12 @@ export function softmax(options: { readonly hessianFactor?: number | "friedman" 
       const kernel = rowKernel("softmax", SoftmaxJobLayout, {
         classes,
         hessianFactor: friedman ? classes / Math.max(classes - 1, 1) : hessianFactor,
-        scratch: workspace.allocate(2 * BLOCK_BYTES * workspace.threads),
-        blockBytes: BLOCK_BYTES,
+        scratch: workspace.array(Float32Array, (classes + 2) * BLOCK_ROWS * workspace.threads),
+        blockBytes: BLOCK_ROWS * Float64Array.BYTES_PER_ELEMENT,
       });
-      return startRowKernel(buffers, kernel, { labels: targets.labels, output: 0, width: classes });
+      return startRowKernel(buffers, kernel, { labels: targets.labels, output: 0, rowCost: classes });
     },
-    loss: (margins, targets) =>
-      logLoss().evaluate({
-        targets,
-        outputs: classCount(targets),
-        transform: { type: "softmax" },
-        margins,
-        predictions: margins,
-      }) * totalWeight(targets.rows, targets.weights),
+    loss: (margins, targets) => softmaxLoss(margins, targets) * totalWeight(targets.rows, targets.weights),
   };
 }
 

@@ -1,21 +1,68 @@
 /** Built-in objectives and metrics by name, for settings that arrive as text or JSON. */
 import type { Metric, Objective } from "@boostwood/core";
 import type { ObjectiveSpec } from "@boostwood/model";
-import { logistic } from "./binary.js";
+import { hinge, logistic } from "./binary.js";
+import { gamma, poisson, tweedie } from "./log-link.js";
 import { accuracy } from "./metrics/accuracy.js";
 import { auc, prAuc } from "./metrics/curves.js";
+import { gammaDeviance, poissonDeviance, tweedieDeviance } from "./metrics/deviance.js";
 import { logLoss } from "./metrics/log-loss.js";
-import { rmse } from "./metrics/regression.js";
+import { linearNdcg, meanAveragePrecision, ndcg } from "./metrics/ranking.js";
+import { expectileLoss, mae, mape, pinball, r2, rmse, rmsle } from "./metrics/regression.js";
+import { aftLoss, concordance, coxLoss } from "./metrics/survival.js";
 import { oneVsAll, softmax } from "./multiclass.js";
-import { squared } from "./regression.js";
+import { absolute, absolutePercentage, expectile, quantile } from "./quantiles.js";
+import { lambdaRank, pairwise } from "./ranking.js";
+import { squared, squaredLog } from "./regression.js";
+import { fair, huber, pseudoHuber } from "./robust.js";
+import { aft, cox } from "./survival.js";
 
-export const objectiveFactories = { squared, logistic, softmax, oneVsAll } as const;
+export const objectiveFactories = {
+  squared,
+  absolute,
+  absolutePercentage,
+  quantile,
+  expectile,
+  huber,
+  pseudoHuber,
+  fair,
+  poisson,
+  gamma,
+  tweedie,
+  squaredLog,
+  logistic,
+  hinge,
+  softmax,
+  oneVsAll,
+  pairwise,
+  lambdaRank,
+  cox,
+  aft,
+} as const;
 
-export const metricFactories = { rmse, logloss: logLoss, accuracy, auc, prAuc } as const;
+/** The metrics whose name may end in `@` and their factory's arguments, as in `ndcg@10`. */
+const withArguments = { pinball, expectileLoss, tweedieDeviance, ndcg, linearNdcg, map: meanAveragePrecision } as const;
+
+export const metricFactories = {
+  rmse,
+  rmsle,
+  mae,
+  mape,
+  r2,
+  poissonDeviance,
+  gammaDeviance,
+  logloss: logLoss,
+  accuracy,
+  auc,
+  prAuc,
+  concordance,
+  coxLoss,
+  aftLoss,
+  ...withArguments,
+} as const;
 
 export type ObjectiveName = keyof typeof objectiveFactories;
-/** A number after `@` is the factory's argument, as in `ndcg@10`. */
-export type MetricName = keyof typeof metricFactories | `${keyof typeof metricFactories}@${number}`;
+export type MetricName = keyof typeof metricFactories | `${keyof typeof withArguments}@${string}`;
 
 /** Case, hyphens and underscores do not matter: `log_loss`, `logLoss` and `logloss` are one name. */
 function lookUp<Factory>(kind: string, factories: Readonly<Record<string, Factory>>, name: unknown): Factory {
@@ -45,6 +92,7 @@ export function resolveMetric(given: string | Metric): Metric {
   const [name, parameter] = String(given).split(/@(.*)/);
   const factory = lookUp<(...parameters: number[]) => Metric>("metric", metricFactories, name);
   if (parameter === undefined) return factory();
-  if (factory.length === 0) throw new RangeError(`The ${name} metric takes no number after "@".`);
+  if (!Object.values(withArguments).includes(factory))
+    throw new RangeError(`The ${name} metric takes no number after "@".`);
   return factory(...parameter.split(",").map((text) => (text.trim() ? Number(text) : NaN)));
 }

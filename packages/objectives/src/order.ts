@@ -1,5 +1,5 @@
 /** Below this, insertion beats another level of buckets. */
-const INSERTION_LIMIT = 24;
+const INSERTION_LIMIT = 40;
 
 export interface Sorted {
   /** The values, falling. */
@@ -8,17 +8,30 @@ export interface Sorted {
   readonly indices: Int32Array;
 }
 
-/** A bucket sort, several times as fast as a comparison sort on scores, which are spread fairly evenly. */
-export function sortFalling(values: Float64Array, runStarts: ArrayLike<number> = [0, values.length]): Sorted {
-  const sorted = { values: values.slice(), indices: new Int32Array(values.length) };
-  for (let index = 0; index < values.length; index++) sorted.indices[index] = index;
-  const spare = { values: new Float64Array(values.length), indices: new Int32Array(values.length) };
-  for (let run = 1; run < runStarts.length; run++) {
-    const [start, end] = [runStarts[run - 1], runStarts[run]];
-    if (end - start > INSERTION_LIMIT) distribute(sorted, spare, start, end);
-    insertionSort(sorted, start, end);
+export function entries(length: number): Sorted {
+  return { values: new Float64Array(length), indices: new Int32Array(length) };
+}
+
+export function everyRow(rows: number): Int32Array {
+  const indices = new Int32Array(rows);
+  for (let row = 0; row < rows; row++) indices[row] = row;
+  return indices;
+}
+
+/** Sorts all the values or, given `groupStarts`, each group of them apart. */
+export function sortFalling(values: Float64Array, groupStarts: ArrayLike<number> = [0, values.length]): Sorted {
+  const sorted = { values: values.slice(), indices: everyRow(values.length) };
+  const spare = entries(values.length);
+  for (let group = 1; group < groupStarts.length; group++) {
+    sortRun(sorted, spare, groupStarts[group - 1], groupStarts[group]);
   }
   return sorted;
+}
+
+/** A bucket sort in place: several times as fast as a comparison sort on scores, which are spread fairly evenly. */
+export function sortRun(sorted: Sorted, spare: Sorted, start: number, end: number): void {
+  if (end - start > INSERTION_LIMIT) distribute(sorted, spare, start, end);
+  insertionSort(sorted, start, end);
 }
 
 /** Leaves each value within `INSERTION_LIMIT` places of its own. */
@@ -70,4 +83,16 @@ function insertionSort({ values, indices }: Sorted, start: number, end: number):
     values[place] = value;
     indices[place] = index;
   }
+}
+
+/** Each value's rank among the distinct values of its group: 0 for the highest. */
+export function ranksOf(scores: Float64Array, groupStarts: ArrayLike<number> = [0, scores.length]): Int32Array {
+  const { values, indices } = sortFalling(scores, groupStarts);
+  const ranks = new Int32Array(scores.length);
+  for (let group = 1; group < groupStarts.length; group++) {
+    for (let place = groupStarts[group - 1] + 1; place < groupStarts[group]; place++) {
+      ranks[indices[place]] = ranks[indices[place - 1]] + Number(values[place] !== values[place - 1]);
+    }
+  }
+  return ranks;
 }

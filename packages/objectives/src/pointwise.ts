@@ -59,7 +59,11 @@ export function pointwise({ domain, outputs, recode, intercept, start, loss, ...
 /** The `start` of a loss whose derivatives a kernel computes. */
 export function inKernel(kernel: RowKernel | ((output: number) => RowKernel)): PointwiseLoss["start"] {
   return (buffers, { index, labels }) =>
-    startRowKernel(buffers, typeof kernel === "function" ? kernel(index) : kernel, { labels, output: index, width: 1 });
+    startRowKernel(buffers, typeof kernel === "function" ? kernel(index) : kernel, {
+      labels,
+      output: index,
+      rowCost: 1,
+    });
 }
 
 /** The labels less the offsets: what an intercept is fitted to where margins are in the labels' units. */

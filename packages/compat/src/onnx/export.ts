@@ -69,6 +69,8 @@ function transformed(graph: Graph, margin: string, transform: OutputTransform, o
       return graph.apply("Softmax", [margin]);
     case "exp":
       return graph.apply("Exp", [margin]);
+    case "expm1":
+      return graph.apply("Add", [graph.apply("Exp", [margin]), scalar(-1)]);
     case "softplus":
       return graph.apply("Softplus", [margin]);
     case "step":

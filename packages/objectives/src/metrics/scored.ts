@@ -1,12 +1,7 @@
 /** What the metrics share: reading a `Scored`, and refusing one that they mean nothing for. */
-import type { Scored } from "@boostwood/core";
+import type { Scored, Targets } from "@boostwood/core";
 import { columnOf } from "../columns.js";
 import { checkLabels, probabilities } from "../labels.js";
-
-/** The margins where they are the predictions, which spares a copy. */
-export function predictionsOf(scored: Scored): Float64Array {
-  return scored.transform.type === "identity" ? scored.margins : scored.predictions;
-}
 
 /** Whether one column of class indices stands against an output a class. */
 export function isMulticlass({ targets, outputs }: Scored): boolean {
@@ -35,4 +30,13 @@ export function meanOverOutputs(
 
 export function checkClassesOrProbabilities(name: string, { targets }: Scored): void {
   if (!targets.classes) checkLabels(`The ${name} metric`, probabilities, targets);
+}
+
+/** Derives something from a set's targets once, though a metric scores that set every round. */
+export function remembered<Derived>(derive: (targets: Targets) => Derived): (targets: Targets) => Derived {
+  const known = new WeakMap<Targets, Derived>();
+  return (targets) => {
+    if (!known.has(targets)) known.set(targets, derive(targets));
+    return known.get(targets) as Derived;
+  };
 }
