@@ -5,7 +5,7 @@ export { crossValidate, planExperiment, summarize } from "./cross-validate.js";
 export type { CrossValidation, ExperimentOptions, FoldScores } from "./cross-validate.js";
 export { prepareDataset, readingOptions, readOnce, subset, toDataset } from "./dataset.js";
 export type { PreparedDataset, PrepareOptions } from "./dataset.js";
-export { evaluate, type EvaluateOptions } from "./evaluate.js";
+export { evaluate, labelRows, type EvaluateOptions } from "./evaluate.js";
 export { countUnits, foldOptions, holdOut, makeFolds, type Fold, type FoldOptions } from "./folds.js";
 export { foldSplit, localExecutor, withRunner } from "./jobs.js";
 export type { Executor, Experiment, FoldJob, FoldResult, JobControl, JobRunner, JobSettings, Scorer } from "./jobs.js";
