@@ -32,6 +32,8 @@ export * from "@boostwood/data";
 export * from "@boostwood/explain";
 export * from "@boostwood/gbtree";
 export {
+  applyTransform,
+  classifyMargins,
   columnNames,
   columnOf,
   createModel,
@@ -44,7 +46,9 @@ export {
 export type * from "@boostwood/model";
 export * from "@boostwood/objectives";
 export { searchOptions, type Interval, type Search, type SearchOptions, type Space, type Trial } from "@boostwood/tune";
+export { permutationImportance, scoreRows, type LabelOptions, type PermutationOptions } from "./explaining.js";
 export { loadModel, saveModel, type SaveOptions } from "./model-files.js";
+export { predictOnThreads, type ThreadedPredictOptions } from "./predict-on-threads.js";
 export { boosters, type BoosterName, type PluginChoices, type TrainOptions } from "./plugins.js";
 export {
   crossValidate,
