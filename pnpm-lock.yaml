@@ -62,9 +62,28 @@ importers:
 
   apps/bench:
     dependencies:
+      '@boostwood/cli':
+        specifier: workspace:^
+        version: link:../cli
+      '@boostwood/cluster':
+        specifier: workspace:^
+        version: link:../../packages/cluster
       boostwood:
         specifier: workspace:^
         version: link:../../packages/boostwood
+
+  apps/cli:
+    dependencies:
+      boostwood:
+        specifier: workspace:^
+        version: link:../../packages/boostwood
+      commander:
+        specifier: ^14.0.0
+        version: 14.0.3
+    devDependencies:
+      '@boostwood/cluster':
+        specifier: workspace:^
+        version: link:../../packages/cluster
 
   packages/boostwood:
     dependencies:
@@ -992,6 +1011,10 @@ packages:
 
   chardet@2.2.3:
     resolution: {integrity: sha512-UB6D/2JZKb4nm80yAIxutimuzzAVbujZSxxjMHhNI3OlLItLAfbiBat/ueMage7BPXDeif9GEf36B5XJaULCrg==}
+
+  commander@14.0.3:
+    resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
+    engines: {node: '>=20'}
 
   commander@7.2.0:
     resolution: {integrity: sha512-QrWXB+ZQSVPmIWIhtEO9H+gwHaMGYiF5ChvoJ+K9ZGHG/sVsa6yiesAD1GC/x46sET00Xlwo1u49RVVVzvcSkw==}
@@ -2523,6 +2546,8 @@ snapshots:
   chai@6.3.0: {}
 
   chardet@2.2.3: {}
+
+  commander@14.0.3: {}
 
   commander@7.2.0: {}
 

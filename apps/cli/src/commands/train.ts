@@ -1,0 +1,74 @@
+import { saveModel, train, type Model, type TrainOptions, type ValidationSet } from "boostwood";
+import { readModel } from "boostwood/node";
+import type { Command } from "commander";
+import { readForModel, type LabelledData } from "../labelled-data.js";
+import { checkOutput, printJson, writeOutput } from "../output.js";
+import { readDataFile } from "../reading.js";
+import { printSummary, summarize } from "../summary.js";
+import {
+  addTrainingFlags,
+  readTrainingData,
+  schemaOf,
+  trainingOptionsOf,
+  type TrainingFlags,
+} from "../training-flags.js";
+
+interface TrainFlags extends TrainingFlags {
+  readonly output: string;
+  readonly validation?: string[];
+  readonly initialModel?: string;
+}
+
+function isShare(validation: readonly string[]): boolean {
+  return validation.length === 1 && /^\d*\.?\d+$/.test(validation[0]);
+}
+
+async function readValidation(
+  { data }: LabelledData,
+  paths: readonly string[],
+  flags: TrainFlags,
+): Promise<ValidationSet[]> {
+  const schema = schemaOf(data);
+  const sets: ValidationSet[] = [];
+  for (const path of paths) sets.push(await readDataFile(path, flags, { schema }));
+  return sets;
+}
+
+async function trainFromFiles(
+  path: string,
+  flags: TrainFlags,
+): Promise<{ model: Model; rows: number; earlierRounds?: number }> {
+  const options = trainingOptionsOf(flags);
+  const initialModel = flags.initialModel === undefined ? undefined : await readModel(flags.initialModel);
+  const file = initialModel ? await readForModel(path, initialModel, flags) : await readTrainingData(path, flags);
+  const given = flags.validation;
+  const validation = given && (isShare(given) ? Number(given[0]) : await readValidation(file, given, flags));
+  const { data, ...columns } = file;
+  const all: TrainOptions = { ...options, ...columns, validation, initialModel };
+  return { model: await train(data, all), rows: data.rows, earlierRounds: initialModel?.rounds };
+}
+
+export function define(command: Command): void {
+  command
+    .optionsGroup("Output:")
+    .requiredOption("-o, --output <file>", "Where the model goes. A name that ends in .json gets the readable format")
+    .option("--json", "Print the summary as JSON");
+  addTrainingFlags(command);
+  command
+    .optionsGroup("Training:")
+    .option(
+      "--validation <file|share>",
+      "Rows to score each round: a file (repeat the flag for more), or a share to hold out, such as 0.2",
+      (text, earlier: string[] = []) => [...earlier, text],
+    )
+    .option("--initial-model <file>", "A model to add rounds to")
+    .action(async (path: string, flags: TrainFlags) => {
+      if (flags.output === "-") throw new Error("--output needs a file's name, since the summary goes to stdout.");
+      checkOutput(flags.output, [path, ...(flags.validation ?? [])]);
+      const { model, ...run } = await trainFromFiles(path, flags);
+      await writeOutput(flags.output, saveModel(model, { format: /\.json$/i.test(flags.output) ? "json" : "binary" }));
+      const summary = summarize(model, { output: flags.output, ...run });
+      if (flags.json) printJson(summary);
+      else printSummary(summary);
+    });
+}

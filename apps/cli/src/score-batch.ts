@@ -1,0 +1,107 @@
+/** From a batch of rows to lines of output. It touches no file, so any process can score any part of one. */
+import { applyTransform, classifyMargins, csvCell } from "boostwood";
+import type { Batch, Feature, Label, Model, Schema } from "boostwood";
+
+export interface ScoreOptions {
+  /** Input columns that come first in the output. */
+  readonly keep?: readonly string[];
+  readonly offsets?: readonly string[];
+  readonly rounds?: number;
+  readonly margin?: boolean;
+  readonly leaves?: boolean;
+  /** JSON Lines in place of CSV. */
+  readonly json?: boolean;
+}
+
+/** One output column's cell in each row. */
+type Cells = (row: number) => Label | undefined;
+
+function numbered(prefix: string, count: number): string[] {
+  return Array.from({ length: count }, (_, index) => `${prefix}_${index}`);
+}
+
+/** One name an output: by class, by target or by quantile where the model knows them. */
+function outputNames({ outputs, classes, data: { training } }: Model, prefix: string): string[] {
+  if (outputs === 1) return [prefix];
+  const known = [classes, training.targets, training.objective?.alpha].find(
+    (names): names is Label[] => Array.isArray(names) && names.length === outputs,
+  );
+  return known?.map((name) => `${prefix}_${name}`) ?? numbered(prefix, outputs);
+}
+
+function resultNames(model: Model, { margin, leaves, rounds = model.rounds }: ScoreOptions): string[] {
+  if (leaves) return numbered("tree", model.data.roundEnds[rounds - 1] ?? 0);
+  if (margin) return outputNames(model, "margin");
+  return model.classes
+    ? ["prediction", ...model.classes.map((label) => `p_${label}`)]
+    : outputNames(model, "prediction");
+}
+
+function columnNames(model: Model, options: ScoreOptions): string[] {
+  const results = resultNames(model, options);
+  const clash = options.keep?.find((name) => results.includes(name));
+  if (clash) throw new Error(`The column "${clash}" cannot be kept, because the output has one of that name.`);
+  return [...(options.keep ?? []), ...results];
+}
+
+function interleaved(values: ArrayLike<number>, width: number): Cells[] {
+  return Array.from({ length: width }, (_, column) => (row) => values[row * width + column]);
+}
+
+function offsetsOf(data: Batch["data"], names: readonly string[] | undefined): Float64Array | undefined {
+  if (!names) return undefined;
+  if (data.kind !== "table") throw new Error("A LibSVM file has no named columns for --offsets.");
+  const offsets = new Float64Array(data.rows * names.length);
+  names.forEach((name, output) => {
+    const column = data.columns.find((other) => other.name === name);
+    if (column?.type !== "number") throw new Error(`The offsets in "${name}" must be numbers.`);
+    column.values.forEach((offset, row) => (offsets[row * names.length + output] = offset));
+  });
+  return offsets;
+}
+
+function resultCells(model: Model, data: Batch["data"], options: ScoreOptions): Cells[] {
+  const { rounds } = options;
+  const { classes, outputs } = model;
+  if (options.leaves) return interleaved(model.predictLeaves(data, { rounds }), resultNames(model, options).length);
+  const margins = model.predictMargin(data, { rounds, offsets: offsetsOf(data, options.offsets) });
+  if (options.margin) return interleaved(margins, outputs);
+
+  const labels = classes && classifyMargins(model.data, margins);
+  const values = interleaved(applyTransform(model.data.transform, margins, outputs), outputs);
+  if (!labels) return values;
+  const first: Cells[] = outputs === 1 ? [(row) => 1 - margins[row]] : [];
+  return [(row) => labels[row], ...first, ...values];
+}
+
+/** What to read a file by: the model's features, and the offsets. */
+export function scoringSchema({ data: { schema } }: Model, { offsets = [] }: ScoreOptions): Schema {
+  const extra = offsets.map((name): Feature => ({ name, type: "number" }));
+  return { ...schema, features: [...schema.features, ...extra] };
+}
+
+/** The line above the first batch, which JSON Lines do not have. */
+export function headerLine(model: Model, options: ScoreOptions): string {
+  const names = columnNames(model, options);
+  return options.json ? "" : `${names.map(csvCell).join(",")}\n`;
+}
+
+/** A line for each row of the batch. */
+export function scoreBatch(model: Model, { data, kept }: Batch, options: ScoreOptions): string {
+  const columns = [
+    ...kept.map(
+      ({ codes, labels }): Cells =>
+        (row) =>
+          labels[codes[row]],
+    ),
+    ...resultCells(model, data, options),
+  ];
+  const keys = columnNames(model, options).map((name) => JSON.stringify(name));
+  const lines = new Array<string>(data.rows);
+  for (let row = 0; row < data.rows; row++) {
+    lines[row] = options.json
+      ? `{${columns.map((cells, column) => `${keys[column]}:${JSON.stringify(cells(row) ?? null)}`).join(",")}}\n`
+      : `${columns.map((cells) => csvCell(cells(row))).join(",")}\n`;
+  }
+  return lines.join("");
+}

@@ -1,0 +1,60 @@
+/** What `train` says about the model that it saved. */
+import type { Json, Label, Model, Score, TrainingRecord } from "boostwood";
+import { flagName } from "./flags.js";
+import { printRows } from "./output.js";
+import { formatScore, plural } from "./terminal.js";
+
+export interface Summary extends Pick<TrainingRecord, "objective" | "settings" | "estimate"> {
+  readonly output: string;
+  readonly rows: number;
+  readonly features: number;
+  readonly classes?: readonly Label[];
+  readonly rounds: number;
+  /** At the round that was kept. */
+  readonly scores: readonly Score[];
+}
+
+const MOST_CLASSES_SHOWN = 12;
+
+/** `earlierRounds` are those of a model that was continued, which the learning curves leave out. */
+export function summarize(model: Model, run: { output: string; rows: number; earlierRounds?: number }): Summary {
+  const { output, rows, earlierRounds = 0 } = run;
+  const { classes, rounds, data } = model;
+  const { objective, settings, estimate, history = [] } = data.training;
+  const scores = history.map(({ set, metric, values }) => {
+    return { set, metric, value: values[Math.min(rounds - earlierRounds, values.length) - 1] ?? NaN };
+  });
+  return {
+    output,
+    rows,
+    features: data.schema.features.length,
+    objective,
+    classes,
+    rounds,
+    settings,
+    estimate,
+    scores,
+  };
+}
+
+function asFlag([name, value]: [string, Json]): string {
+  if (typeof value === "boolean") return value ? flagName(name) : `--no-${flagName(name).slice(2)}`;
+  return `${flagName(name)} ${typeof value === "object" ? JSON.stringify(value) : value}`;
+}
+
+export function printSummary(summary: Summary): void {
+  const { output, rows, features, objective, classes, rounds, settings = {}, estimate, scores } = summary;
+  const lines = [
+    ["data", `${plural(rows, "row")}, ${plural(features, "feature")}`],
+    ["objective", objective?.name ?? ""],
+  ];
+  if (classes) lines.push(["classes", classes.length > MOST_CLASSES_SHOWN ? `${classes.length}` : classes.join(", ")]);
+  lines.push(["rounds", String(rounds)]);
+  if (estimate) {
+    const { metric, value, constant } = estimate;
+    lines.push(["settings", Object.entries(settings).map(asFlag).join(" ")]);
+    lines.push([`held-out ${metric}`, `${formatScore(value)} (a constant gets ${formatScore(constant)})`]);
+  }
+  for (const { set, metric, value } of scores) lines.push([`${set} ${metric}`, formatScore(value)]);
+  printRows([...lines, ["saved", output]]);
+}
