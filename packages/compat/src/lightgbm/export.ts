@@ -2,7 +2,7 @@ import type { Model, ModelData, Schema } from "@boostwood/model";
 import { dataOf, evenRounds, forEachSplit, refuseCrosses } from "../exporting.js";
 import { range, within } from "../importing.js";
 import { exportTree } from "./export-tree.js";
-import { lightgbmNames } from "./objectives.js";
+import { lightgbmNames, lightgbmSettings } from "./objectives.js";
 
 /** The model as LightGBM's text. */
 export function exportLightGBM(model: Model | ModelData): string {
@@ -68,16 +68,8 @@ function objectiveLine({ transform, intercept, classes, training }: ModelData): 
 
 /** The settings that training the model further needs. */
 function objectiveParameters({ training: { objective } }: ModelData): string[] {
-  const parameters = {
-    alpha: objective?.name === "huber" ? objective.delta : objective?.name === "quantile" ? objective.alpha : undefined,
-    fair_c: objective?.name === "fair" ? objective.scale : undefined,
-    tweedie_variance_power: objective?.power,
-    poisson_max_delta_step: objective?.maxDeltaStep,
-    scale_pos_weight: objective?.scalePosWeight,
-  };
-  return Object.entries(parameters).flatMap(([name, value]) =>
-    typeof value === "number" ? [`[${name}: ${value}]`] : [],
-  );
+  const settings = Object.entries(objective ? lightgbmSettings(objective) : {});
+  return settings.flatMap(([name, value]) => (value === undefined ? [] : [`[${name}: ${Number(value)}]`]));
 }
 
 function featureNames({ features, named }: Schema): string[] {

@@ -1,5 +1,5 @@
 /** LightGBM's objectives, as models and parameters both name them. */
-import type { ObjectiveSpec, OutputTransform } from "@boostwood/model";
+import type { Json, ObjectiveSpec, OutputTransform } from "@boostwood/model";
 
 /** Gives one of the objective's parameters as a number, or `fallback` if it is not set. */
 export type ReadSetting = (name: string, fallback: number) => number;
@@ -52,3 +52,25 @@ export const lightgbmNames = (ours: string | undefined): (LightGBMObjective & { 
   Object.entries(lightgbmObjectives)
     .map(([name, objective]) => ({ name, ...objective }))
     .filter((objective) => objective.spec((_, fallback) => fallback).name === ours);
+
+/** The parameters that hold an objective's settings, where LightGBM's defaults are not the same. */
+export function lightgbmSettings(spec: ObjectiveSpec): Record<string, Json | undefined> {
+  switch (spec.name) {
+    case "squared":
+      return { reg_sqrt: spec.sqrt || undefined };
+    case "huber":
+      return { alpha: spec.delta ?? 1 };
+    case "quantile":
+      return { alpha: [spec.alpha ?? 0.5].flat()[0] };
+    case "fair":
+      return { fair_c: spec.scale };
+    case "poisson":
+      return { poisson_max_delta_step: spec.maxDeltaStep };
+    case "tweedie":
+      return { tweedie_variance_power: spec.power };
+    case "lambdaRank":
+      return { sigmoid: spec.sigmoid, lambdarank_truncation_level: spec.truncation, lambdarank_norm: spec.normalize };
+    default:
+      return { sigmoid: spec.sigmoid, scale_pos_weight: spec.scalePosWeight };
+  }
+}

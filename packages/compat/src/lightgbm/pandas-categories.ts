@@ -74,7 +74,7 @@ function inferOwners(lists: readonly Labels[], features: readonly StoredFeature[
   }
   throw new Error(
     `the file does not say which features its ${lists.length} lists of pandas categories belong to. ` +
-      "Name the columns that had the category type in categoryColumns, or pass [] there to give codes",
+      'Name the columns that had the category type in the option "categoryColumns" (of loadModel or boostwood convert), or leave it empty to give codes',
   );
 }
 

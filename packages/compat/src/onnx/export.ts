@@ -30,7 +30,7 @@ export function exportOnnx(
     const outputs = data.intercept.length;
     refuseLinearLeaves(data);
     if (precision === "float32" && !roundInputs)
-      refuseFineThresholds(data, "Set precision to float64, or roundInputs to accept that");
+      refuseFineThresholds(data, 'Set the option "precision" to float64, or accept that with the option "roundInputs"');
 
     const graph = new Graph();
     const rows = encodeFeatures({ graph, name: "input", precision }, schema);

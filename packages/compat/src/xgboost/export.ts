@@ -33,7 +33,7 @@ export function exportXGBoost(model: Model | ModelData, { roundInputs }: XGBoost
         throw new Error(`the name ${JSON.stringify(feature.name)} holds a control character`);
       }
     }
-    if (!roundInputs) refuseFineThresholds(data, "Set roundInputs to accept that, or export to LightGBM");
+    if (!roundInputs) refuseFineThresholds(data, 'Export to LightGBM, or accept that with the option "roundInputs"');
     return stringify({ learner: exportLearner(data), version: VERSION });
   });
 }

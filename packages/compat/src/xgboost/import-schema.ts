@@ -2,6 +2,7 @@ import type { Feature, Label, Schema, Tree } from "@boostwood/model";
 import { range } from "../importing.js";
 import type { LabelsDocument, ModelDocument } from "./document.js";
 
+const CUT_LABELS = "XGBoost 3.1 and 3.2 cut non-ASCII labels short in the file. A model trained with 3.4 keeps them.";
 const codes = { float32: true, rounding: "floor" } as const;
 
 export function importSchema(
@@ -16,8 +17,8 @@ export function importSchema(
   }
   const splitBySet = new Set<number>();
   for (const tree of trees) for (const node of tree.categories?.keys() ?? []) splitBySet.add(tree.feature[node]);
-  // 3.1 counted characters where it should have counted bytes, and so cut non-ASCII labels short.
-  const cutsLabels = version[0] === 3 && version[1] <= 1;
+  // 3.1 and 3.2 counted characters where they should have counted bytes, and so cut non-ASCII labels short.
+  const cutsLabels = version[0] === 3 && version[1] <= 2;
 
   const features = range(count).map((index): Feature => {
     const name = named ? learner.feature_names[index] : `f${index}`;
@@ -25,9 +26,8 @@ export function importSchema(
     const stored = storedLabels.at(index);
     const labels =
       stored && (stored.offsets ? textLabels(stored.offsets, stored.values, cutsLabels) : numberLabels(stored.values));
-    return labels?.length
-      ? { name, type: "category", labels, unseen: "error", codes }
-      : { name, type: "code", ...codes };
+    if (labels?.length) return { name, type: "category", labels, unseen: "error", codes };
+    return { name, type: "code", ...codes, ...(stored && !labels && { hint: CUT_LABELS }) };
   });
   return { features, named, absent: "missing" };
 }
