@@ -7,6 +7,43 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@uwdata/flechette':
+        specifier: ^2.8.1
+        version: 2.8.1
+      bullmq:
+        specifier: ^6.9.0
+        version: 6.9.0(ioredis@6.2.0)
+      commander:
+        specifier: ^14.0.0
+        version: 14.0.3
+      crc-32:
+        specifier: ^1.2.2
+        version: 1.2.2
+      hyparquet:
+        specifier: ^1.35.0
+        version: 1.35.0
+      hyparquet-compressors:
+        specifier: ^1.1.2
+        version: 1.1.2
+      ioredis:
+        specifier: ^6.2.0
+        version: 6.2.0
+      lz4js:
+        specifier: ^0.2.0
+        version: 0.2.0
+      msgpackr:
+        specifier: ^2.1.4
+        version: 2.1.4
+      papaparse:
+        specifier: ^5.7.2
+        version: 5.7.2
+      pbf:
+        specifier: ^5.2.1
+        version: 5.2.1
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@6.0.3)
     devDependencies:
       '@changesets/cli':
         specifier: 2.31.1

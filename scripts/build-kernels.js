@@ -8,6 +8,8 @@ import { ClassPrototype, Function as CompiledFunction, FunctionPrototype } from 
 const FLAGS = ["-O3", "--noAssert", "--runtime", "stub", "--use", "abort=", "--noExportMemory"];
 // Warning 112 takes any exported function with a vector parameter for an export of the module.
 FLAGS.push("--disableWarning", "112");
+// With --names, a profile shows the kernels' functions by name.
+if (process.argv.includes("--names")) FLAGS.push("--debug");
 const FEATURES = ["--enable", "simd,threads", "--importMemory", "--maximumMemory", "65536"];
 const MEMORY_FLAGS = {
   unshared: [],

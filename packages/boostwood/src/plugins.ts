@@ -1,4 +1,5 @@
 /** From names to plugins. */
+import { explainForeignOption } from "@boostwood/compat";
 import * as core from "@boostwood/core";
 import type { Booster, Metric, Objective, OptionTable, PreparedDataset, Task } from "@boostwood/core";
 import { gbtree, type TreeOptions } from "@boostwood/gbtree";
@@ -48,7 +49,7 @@ export function resolveMetrics(given: PluginChoices["metrics"]): Metric[] | unde
 function explainOption(name: string, booster: Booster): string | undefined {
   const owner = Object.values(boosters).find((other) => Object.hasOwn(other.options, name));
   if (owner) return `The option "${name}" is for the booster "${owner.name}", and does not apply to "${booster.name}".`;
-  return undefined;
+  return explainForeignOption(name);
 }
 
 /** Reads the data and settles the plugins, for core. `more` names the caller's own options. */

@@ -43,13 +43,13 @@ export function prepareDataset(data: Data, options: PrepareOptions): PreparedDat
 
 export type EvaluateOptions = Omit<core.EvaluateOptions, "metrics"> & Pick<PluginChoices, "metrics">;
 
-function builtInObjective({ data }: Model): Objective | undefined {
+export function builtInObjective({ data }: Model): Objective | undefined {
   const spec = data.training.objective;
   return spec && Object.hasOwn(objectiveFactories, spec.name) ? resolveObjective(spec) : undefined;
 }
 
 /** The objective's own metric first, then those that are usual for the task. */
-function usualMetrics(model: Model, objective: Objective | undefined): core.Metric[] {
+export function usualMetrics(model: Model, objective: Objective | undefined): core.Metric[] {
   const { type } = model.data.transform;
   const ofClasses = type === "step" ? ["accuracy", "auc"] : ["logloss", "accuracy", "auc"];
   const isPointEstimate = !objective || (objective.task === "regression" && type !== "sorted");
