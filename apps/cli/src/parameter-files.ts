@@ -44,10 +44,10 @@ export function fileColumns(flags: Flags & { readonly target?: readonly string[]
   if (!COLUMN_OPTIONS.some((name) => name in named)) return {};
   const names = columnNames(data);
   const label = named.target as string | number | undefined;
+  const labelName = typeof label === "number" ? names.at(label) : label;
+  // A LibSVM file's labels are no column.
   const target =
-    data.kind !== "table"
-      ? undefined
-      : (flags.target ?? (label === undefined ? undefined : [names[label as number] ?? label]));
+    data.kind === "table" ? (flags.target ?? (labelName === undefined ? undefined : [labelName])) : undefined;
   const { options } = translate(
     flags,
     names.filter((name) => !target?.includes(name)),

@@ -7,15 +7,15 @@ import { parseList } from "../flags.js";
 import { checkOutput, printJson, writeOutput } from "../output.js";
 import { note } from "../terminal.js";
 
-const WRITERS = {
-  bwm: (model: Model) => saveModel(model),
-  json: (model: Model) => saveModel(model, { format: "json" }),
+type Format = "bwm" | "json" | "xgboost" | "lightgbm" | "onnx";
+
+const WRITERS: Readonly<Record<Format, (model: Model, options: OnnxExportOptions) => string | Uint8Array>> = {
+  bwm: (model) => saveModel(model),
+  json: (model) => saveModel(model, { format: "json" }),
   xgboost: exportXGBoost,
   lightgbm: exportLightGBM,
   onnx: exportOnnx,
-} satisfies Record<string, (model: Model, options: OnnxExportOptions) => string | Uint8Array>;
-
-type Format = keyof typeof WRITERS;
+};
 
 interface ConvertFlags extends ImportOptions, OnnxExportOptions {
   readonly to?: Format;

@@ -6,6 +6,8 @@ type Lists = Record<string, readonly number[]>;
 
 /** The row count given to a root whose cover is not one. */
 const NOMINAL_ROWS = 2 ** 24;
+/** A threshold no further from zero than this only says which way zero goes. */
+const BESIDE_ZERO = 2 ** -148;
 
 /** LightGBM's condition for a node. Where it is `swapped`, LightGBM's left child is the model's right. */
 interface Condition {
@@ -64,7 +66,7 @@ function conditionOf(tree: Tree, node: number, feature: Feature, sets: number[][
   const missingLeft = tree.missingLeft[node] === 1;
   if (!set) {
     const threshold = tree.threshold[node];
-    if (threshold !== 0 && Math.abs(threshold) < ZERO_BAND) {
+    if (Math.abs(threshold) > BESIDE_ZERO && Math.abs(threshold) < ZERO_BAND) {
       throw new Error(`it splits "${feature.name}" at ${threshold}, and magnitudes below 1e-35 are read there as 0`);
     }
     const missing = feature.type === "number" && feature.zeroIsMissing ? MISSING_ZERO : MISSING_NAN;
