@@ -1,5 +1,10 @@
 /** The most rows that a block may have: row and cohort numbers are 16 bits wide. */
 export const MAX_BLOCK_ROWS = 16_384;
+/**
+ * Loops over a block take this many rows a step, since a turn of a loop costs V8 as much as a row does. Buffers are
+ * padded to a multiple of it, and what the padding holds is never read back.
+ */
+export const STEP = 4;
 
 /** A block's rows, grouped so that whatever is computed for one row of a cohort holds for all of it. */
 export class Cohorts {
@@ -16,7 +21,27 @@ export class Cohorts {
 }
 
 /** Pairs of cohorts are looked up in a table of this many cells a row. */
-const CELLS_PER_ROW = 8;
+const CELLS_PER_ROW = 32;
+/** With more cohorts a row than this, sharing saves less than finding them costs. */
+const SCATTERED = 0.6;
+
+/** Puts a row in its cell's cohort, which it founds if it is the first there. Returns the new count of cohorts. */
+function place(
+  row: number,
+  cell: number,
+  cells: Uint16Array,
+  ofRow: Uint16Array,
+  sample: Uint16Array,
+  count: number,
+): number {
+  let found = cells[cell];
+  if (found === 0) {
+    sample[count] = row;
+    cells[cell] = found = ++count;
+  }
+  ofRow[row] = found - 1;
+  return count;
+}
 
 /** Divides the cohorts of one block at a time. */
 export class CohortDivider {
@@ -53,14 +78,11 @@ export class CohortDivider {
     const before = cohorts.ofRow;
     const { ofRow, sample } = into;
     let count = 0;
-    for (let row = 0; row < rows; row++) {
-      const cell = before[row] * keyCount + keys[row];
-      let found = cells[cell];
-      if (found === 0) {
-        sample[count] = row;
-        cells[cell] = found = ++count;
-      }
-      ofRow[row] = found - 1;
+    for (let row = 0; row < rows; row += STEP) {
+      count = place(row, before[row] * keyCount + keys[row], cells, ofRow, sample, count);
+      count = place(row + 1, before[row + 1] * keyCount + keys[row + 1], cells, ofRow, sample, count);
+      count = place(row + 2, before[row + 2] * keyCount + keys[row + 2], cells, ofRow, sample, count);
+      count = place(row + 3, before[row + 3] * keyCount + keys[row + 3], cells, ofRow, sample, count);
     }
     into.count = count;
     return into;
@@ -81,7 +103,12 @@ export class CohortDivider {
       if (rank === keyCount) keyCount++;
     }
     const { ofRow } = second;
-    for (let row = 0; row < rows; row++) keys[row] = ranks[ofRow[row]];
+    for (let row = 0; row < rows; row += STEP) {
+      keys[row] = ranks[ofRow[row]];
+      keys[row + 1] = ranks[ofRow[row + 1]];
+      keys[row + 2] = ranks[ofRow[row + 2]];
+      keys[row + 3] = ranks[ofRow[row + 3]];
+    }
     return this.divide(first, keys, keyCount, into);
   }
 
@@ -94,8 +121,7 @@ export class CohortDivider {
     return into;
   }
 
-  /** Cohorts this small save less than finding them costs. */
   private isScattered(cohorts: Cohorts): boolean {
-    return cohorts.count * 3 > this.rows;
+    return cohorts.count > SCATTERED * this.rows;
   }
 }

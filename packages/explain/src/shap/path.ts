@@ -7,30 +7,36 @@ export const RIGHT = 1;
 export const ASTRAY = 2;
 const WAYS = 3;
 
-/** The edge from a split to one child, with the subtree below it. */
+/** Gives the offset of room for so many polynomials. */
+type Reserve = (polynomials: number) => number;
+
+/**
+ * The edge from a split to one child, with the subtree below it. `factors`, `credits` and `polynomials` are offsets
+ * into one array that all branches share: with an array each, the loops ran out of registers and took 1.6 times as long.
+ */
 export class Branch {
   /** The share of cover that passes every split on this feature from the root to the child. */
   share = 1;
   /** Ways × points: what the edge multiplies the path's polynomial by. */
-  readonly factors: Float64Array;
+  readonly factors: number;
   /** Ways × points: the part of the subtree's polynomial that is owed to the edge's feature. */
-  readonly credits: Float64Array;
+  readonly credits: number;
   /** The rows that have the same polynomial. */
   cohorts: Cohorts;
   readonly storage: Cohorts;
   /** Cohorts × points. On the way down, the path's polynomial; afterwards, the sum of those of the leaves below. */
-  readonly polynomials: Float64Array;
+  readonly polynomials: number;
 
   constructor(
     readonly split: Split,
     readonly way: number,
     capacity: number,
-    points: number,
+    reserve: Reserve,
   ) {
-    this.factors = new Float64Array(WAYS * points);
-    this.credits = new Float64Array(WAYS * points);
+    this.factors = reserve(WAYS);
+    this.credits = reserve(WAYS);
+    this.polynomials = reserve(capacity);
     this.cohorts = this.storage = new Cohorts(capacity);
-    this.polynomials = new Float64Array(capacity * points);
   }
 }
 
@@ -49,10 +55,15 @@ export class Split {
   readonly ways: Uint8Array;
   readonly branches: readonly [left: Branch, right: Branch];
 
-  constructor(capacity: number, points: number) {
+  constructor(capacity: number, reserve: Reserve) {
     this.cohorts = this.storage = new Cohorts(capacity);
     this.ways = new Uint8Array(capacity);
-    this.branches = [new Branch(this, LEFT, capacity, points), new Branch(this, RIGHT, capacity, points)];
+    this.branches = [new Branch(this, LEFT, capacity, reserve), new Branch(this, RIGHT, capacity, reserve)];
+  }
+
+  /** The branch that was entered last. */
+  get current(): Branch {
+    return this.branches[this.entered - 1];
   }
 
   static bytesPerRow(points: number): number {

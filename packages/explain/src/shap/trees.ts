@@ -1,7 +1,7 @@
 /** Takes rows through the trees a block at a time, and books the results to the user's features. */
 import { rowReader, type FeatureMatrix, type ModelData } from "@boostwood/model";
 import { sourcesOf } from "../names.js";
-import { MAX_BLOCK_ROWS } from "./cohorts.js";
+import { MAX_BLOCK_ROWS, STEP } from "./cohorts.js";
 import { Split } from "./path.js";
 import { surveyOf, type Survey } from "./survey.js";
 import { TreeExplainer } from "./tree-explainer.js";
@@ -13,7 +13,7 @@ function blockCapacity({ used, depth, mostPoints }: Survey, rows: number, withIn
   const columns = used.length * (withInteractions ? used.length + 2 : 2);
   const bytesPerRow = columns * Float64Array.BYTES_PER_ELEMENT + (depth + 1) * Split.bytesPerRow(mostPoints);
   const most = Math.max(1, Math.min(MAX_BLOCK_ROWS, Math.floor(WORKING_BYTES / bytesPerRow)));
-  return Math.ceil(rows / Math.ceil(rows / most));
+  return STEP * Math.ceil(rows / Math.ceil(rows / most) / STEP);
 }
 
 /**
@@ -38,18 +38,18 @@ export function addTrees(
 
   /** `first` is the number of the block's first (row, output) in the result. */
   function book(first: number, rows: number): void {
-    const add = (target: Float64Array, size: number, cell: number, from: Float64Array, column: number, part: number) =>
-      addColumn(target, first * size + cell, outputs * size, from.subarray(column * capacity).subarray(0, rows), part);
+    function add(target: Float64Array, size: number, cell: number, column: Float64Array, part: number): void {
+      for (let row = 0; row < rows; row++) target[(first + row * outputs) * size + cell] += column[row] * part;
+    }
     sources.forEach((own, slot) => {
-      for (const feature of own) add(values, width, feature, explainer.values, slot, 1 / own.length);
-      if (!interactions) return;
-      sources.forEach((others, otherSlot) => {
-        const pair = slot * used.length + otherSlot;
+      for (const feature of own) add(values, width, feature, explainer.values[slot], 1 / own.length);
+      explainer.interactions?.[slot].forEach((column, otherSlot) => {
+        const others = sources[otherSlot];
         const part = 0.5 / (own.length * others.length);
         for (const a of own) {
           for (const b of others.filter((other) => other !== a)) {
-            add(interactions, width * width, a * width + b, explainer.interactions!, pair, part);
-            add(interactions, width * width, b * width + a, explainer.interactions!, pair, part);
+            add(interactions!, width * width, a * width + b, column, part);
+            add(interactions!, width * width, b * width + a, column, part);
           }
         }
       });
@@ -60,7 +60,7 @@ export function addTrees(
     const rows = Math.min(capacity, features.rows - start);
     for (let row = 0; row < rows; row++) {
       const cells = read(start + row);
-      for (let slot = 0; slot < used.length; slot++) explainer.inputs[slot * capacity + row] = cells[used[slot]];
+      for (let slot = 0; slot < used.length; slot++) explainer.inputs[slot][row] = cells[used[slot]];
     }
     for (let output = 0; output < outputs; output++) {
       explainer.startBlock(rows);
@@ -71,8 +71,4 @@ export function addTrees(
       book(start * outputs + output, rows);
     }
   }
-}
-
-function addColumn(target: Float64Array, start: number, stride: number, column: Float64Array, part: number): void {
-  for (let row = 0; row < column.length; row++) target[start + row * stride] += column[row] * part;
 }
