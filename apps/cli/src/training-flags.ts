@@ -5,6 +5,7 @@ import type { TrainOptions } from "boostwood";
 import { Option, type Command } from "commander";
 import { addTableFlags, flagName, parseList, parsePairs, parseSetting, pickFlags } from "./flags.js";
 import { addRoleFlags, parseMetrics, withRoles, type LabelledData, type RoleFlags } from "./labelled-data.js";
+import { addParameterFileFlags, fileColumns, fileOptions } from "./parameter-files.js";
 import { addReadingFlags, DATA_HELP, readDataFile } from "./reading.js";
 import { note, progressBar } from "./terminal.js";
 
@@ -78,6 +79,7 @@ export function addTrainingFlags(command: Command): void {
     )
     .option("--intercept <margins>", runOptionHelp.intercept, parseSetting);
   addTableFlags(command, "Training:", trainOptions);
+  addParameterFileFlags(command);
   addReadingFlags(command);
   addBoosterFlags(command);
   addObjectiveFlags(command);
@@ -98,26 +100,27 @@ function objectiveOf(flags: TrainingFlags): ObjectiveSpec | undefined {
 export function trainingOptionsOf(flags: TrainingFlags): TrainOptions {
   const names = ["booster", "metrics", "intercept", "classWeights", ...Object.keys(trainOptions), ...BOOSTER_OPTIONS];
   const objective = objectiveOf(flags);
-  return { ...pickFlags(flags, names), ...(objective && { objective }), onNote: note, onRound: progressBar() };
+  return {
+    ...fileOptions(flags),
+    ...pickFlags(flags, names),
+    ...(objective && { objective }),
+    onNote: note,
+    onRound: progressBar(),
+  };
 }
 
 /** A flag's labels are text, and the file's may be numbers or booleans. */
 function classesOf({ data, target }: LabelledData, texts: readonly string[]): TrainOptions["classes"] {
-  const column =
-    data.kind === "table"
-      ? data.columns
-          .map((column): Feature =>
-            column.type === "category" ? column : { name: column.name, type: "number", unit: column.unit },
-          )
-          .find(({ name }) => name === target?.[0])
-      : undefined;
+  const column = data.kind === "table" ? data.columns.find(({ name }) => name === target?.[0]) : undefined;
   const type = column?.type === "category" ? typeof column.labels[0] : "number";
   return texts.map((text) => (type === "number" ? Number(text) : type === "boolean" ? /^true$/i.test(text) : text));
 }
 
 /** The data, with the options of `train` that are about its columns. */
 export async function readTrainingData(path: string, flags: TrainingFlags): Promise<LabelledData & TrainOptions> {
-  const file = withRoles(await readDataFile(path, flags, { categorical: flags.categorical }), flags);
+  const read = await readDataFile(path, flags, { categorical: flags.categorical });
+  const fromParameters = fileColumns(flags, read.data);
+  const file = { ...fromParameters, ...withRoles(read, { ...fromParameters, ...flags }) };
   // A table has been read without the ignored columns.
   const choices = pickFlags(flags, file.data.kind === "table" ? ["categorical"] : ["categorical", "ignore"]);
   return { ...file, ...choices, ...(flags.classes && { classes: classesOf(file, flags.classes) }) };
