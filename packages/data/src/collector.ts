@@ -8,7 +8,7 @@ import { count, quote } from "./wording.js";
 const DUPLICATE = -1;
 
 function emptyPiece(rows: number, place: Place): Piece {
-  return { type: "number", place, values: new Float64Array(rows).fill(NaN) };
+  return { type: "number", place, digits: new Float64Array(rows).fill(NaN) };
 }
 
 function checkCellLength(piece: Piece, name: string, limit: number): void {

@@ -2,7 +2,7 @@
 import { readDate, readTime } from "./dates.js";
 import type { Notation, Quantity } from "./notation.js";
 import { hasLeadingZero, readBoolean, readNumber } from "./numbers.js";
-import { rowsIn, textsOf, type NumberPiece, type RawColumn, type TextPiece } from "./piece.js";
+import { rowsIn, textsOf, valueAt, type NumberPiece, type RawColumn, type TextPiece } from "./piece.js";
 
 export type ColumnType = Quantity | "boolean" | "text";
 
@@ -37,8 +37,11 @@ class Census {
     if (tally.distinct.size <= MANY_QUANTITIES) tally.distinct.add(value);
   }
 
-  addNumbers({ values, unit }: NumberPiece): void {
-    for (const value of values) if (!Number.isNaN(value)) this.add(unit ?? "number", value, 1);
+  addNumbers(piece: NumberPiece): void {
+    for (let row = 0; row < piece.digits.length; row++) {
+      const value = valueAt(piece, row);
+      if (!Number.isNaN(value)) this.add(piece.unit ?? "number", value, 1);
+    }
   }
 
   addTexts(piece: TextPiece, notation: Notation): void {

@@ -4,7 +4,7 @@ import { readOptions, type ReadSettings } from "../options.js";
 import { quote } from "../wording.js";
 import { readDate, readTime } from "./dates.js";
 import { readBoolean, readNumber, signOf, type Readings } from "./numbers.js";
-import { isMissingCell, rowsIn, rowsOf, SHORTEST, spell, textsOf } from "./piece.js";
+import { COMMA, fillValues, FIRST_MISSING, isMissingCell, rowsIn, rowsOf, spell, textsOf, valueAt } from "./piece.js";
 import type { NumberPiece, RawColumn, TextPiece } from "./piece.js";
 
 export type Quantity = "number" | "date" | "time";
@@ -47,9 +47,9 @@ function describe({ text, place }: Cell): string {
   return `${quote(text)} on ${place}`;
 }
 
-/** Whether a number with a point, such as "1.234", could as well be thousands. */
-function couldBeThousands(value: number, decimals: number): boolean {
-  return decimals === THOUSANDS_DIGITS && Math.abs(value) >= 1 && Math.abs(value) < 1000;
+/** Whether a number such as "1.234" could as well be thousands. */
+function couldBeThousands(digits: number, decimals: number): boolean {
+  return decimals === THOUSANDS_DIGITS && Math.abs(digits) >= 1e3 && Math.abs(digits) < 1e6;
 }
 
 export class Notation {
@@ -106,8 +106,9 @@ export class Notation {
     for (const piece of pieces) {
       const part = values.subarray(start, (start += rowsOf(piece)));
       if (piece.type === "text") this.#fillFromText(part, piece, quantity, convention);
-      else this.#fillFromNumbers(part, piece, convention);
+      else fillValues(piece, part, convention === 0 ? COMMA + THOUSANDS_DIGITS : THOUSANDS_DIGITS);
     }
+    this.#blankMissingNumbers(values);
     return quantity === "number" ? { name, type: "number", values } : { name, type: "number", values, unit: quantity };
   }
 
@@ -131,19 +132,23 @@ export class Notation {
   }
 
   #observeNumbers(name: string, piece: NumberPiece, evidence: Evidence): void {
-    const { values, spelling, unit } = piece;
+    const { digits, spelling, unit = "number" } = piece;
+    const { quantity, proof } = evidence;
     const cell = (row: number): Cell => ({ text: spell(piece, row), place: piece.place(row) });
-    if (evidence.quantity !== "number") {
-      const row = values.findIndex((value) => !Number.isNaN(value) && !this.#missingNumbers.includes(value));
-      if (row >= 0 && unit !== evidence.quantity) throw wrongQuantity(name, cell(row), evidence.quantity);
+    const isPresent = (value: number): boolean => !Number.isNaN(value) && !this.#missingNumbers.includes(value);
+    if (quantity !== "number") {
+      const row = unit === quantity ? -1 : digits.findIndex((_, row) => isPresent(valueAt(piece, row)));
+      if (row >= 0) throw wrongQuantity(name, cell(row), quantity);
       return;
     }
-    for (let row = 0; row < values.length && !evidence.bare; row++) {
-      if (values[row] && !this.#missingNumbers.includes(values[row])) evidence.bare = cell(row);
+    for (let row = 0; !evidence.bare && row < digits.length; row++) {
+      if (digits[row] !== 0 && isPresent(valueAt(piece, row))) evidence.bare = cell(row);
     }
-    for (let row = 0; spelling && row < values.length && !evidence.proof[0]; row++) {
-      if (couldBeThousands(values[row], spelling[row])) evidence.doubtful ??= cell(row);
-      else if (spelling[row] > 0 && spelling[row] <= SHORTEST) evidence.proof[0] = cell(row);
+    for (let row = 0; spelling && row < spelling.length; row++) {
+      const convention = spelling[row] > COMMA ? 1 : 0;
+      if (spelling[row] === 0 || spelling[row] >= FIRST_MISSING || proof[convention]) continue;
+      if (couldBeThousands(digits[row], spelling[row] % COMMA)) evidence.doubtful ??= cell(row);
+      else proof[convention] = cell(row);
     }
   }
 
@@ -186,17 +191,6 @@ export class Notation {
     const { read } = QUANTITIES[quantity];
     const byCode = textsOf(piece).map((text) => (this.isMissing(text) ? NaN : read(text)![convention]));
     for (let row = 0; row < values.length; row++) values[row] = byCode[piece.codes[row]];
-    this.#blankMissingNumbers(values);
-  }
-
-  #fillFromNumbers(values: Float64Array, piece: NumberPiece, convention: Convention): void {
-    values.set(piece.values);
-    if (convention === 1) {
-      piece.spelling?.forEach((decimals, row) => {
-        if (decimals === THOUSANDS_DIGITS) values[row] = Math.round(values[row] * 1000);
-      });
-    }
-    this.#blankMissingNumbers(values);
   }
 
   #blankMissingNumbers(values: Float64Array): void {

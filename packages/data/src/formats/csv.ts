@@ -1,16 +1,18 @@
-/** CSV and its relatives. Papa Parse splits the text into cells, a chunk at a time. */
+/** CSV and its relatives, a chunk at a time. Papa Parse reads every chunk that has a quote or anything else irregular. */
 import Papa from "papaparse";
 import type { Input } from "../bytes/input.js";
 import { tooManyEmptyRows } from "../bytes/lines.js";
 import { textChunks } from "../bytes/text.js";
-import { numberPiece, textPiece } from "../columns/piece.js";
+import { textPiece, type Place } from "../columns/piece.js";
+import { cellAt, numberPiece, type Grid } from "../columns/scan.js";
 import type { Limits, ReadSettings } from "../options.js";
 import { count, quote } from "../wording.js";
 import { placeByLine, type RawBatch, type RawFile } from "./batch.js";
+import { gridFromRecords, gridFromRegularText } from "./csv-grid.js";
 import { cleanCell, findLayout, isBlank, SAMPLE_RECORDS, type Layout } from "./csv-layout.js";
 
 /** A chunk's cells stay in the processor's cache while they are converted. Wide files need more, to hold some rows. */
-const CHUNK_LENGTH = 1 << 16;
+const CHUNK_LENGTH = 1 << 18;
 const CHUNK_LENGTH_A_COLUMN = 1 << 10;
 const LONGEST_CHUNK = 1 << 23;
 const LONGEST_SAMPLE = 1 << 20;
@@ -39,26 +41,45 @@ class RecordSplitter {
   }
 
   split(text: string): RawBatch {
-    const parser = new Papa.Parser({ delimiter: this.#layout.delimiter, newline: "\n", fastMode: false });
     const whole = text.slice(0, text.lastIndexOf("\n") + 1);
-    const { data, errors, meta } = parser.parse(whole, 0, true) as Papa.ParseResult<string[]>;
-    const hasBreaksInCells = whole.includes('"') && countLines(whole) !== data.length;
+    const { names, delimiter } = this.#layout;
+    const lineCount = countLines(whole);
+    const grid = this.#toSkip > 0 ? undefined : gridFromRegularText(whole, delimiter, names.length, lineCount);
+    const { batch, length } = grid
+      ? { batch: batchOfGrid(names, grid, placeFromLine(this.#line)), length: whole.length }
+      : this.#parse(whole, lineCount);
+    if (grid) this.#line += lineCount;
+    this.rest = text.slice(length);
+    if (this.rest.length > this.#limits.rowLength) throw this.unfinishedRow();
+    return batch;
+  }
+
+  /** `length` is how much of the text made whole records. */
+  #parse(text: string, lineCount: number): { batch: RawBatch; length: number } {
+    const { names, delimiter } = this.#layout;
+    const parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: false });
+    const { data, errors, meta } = parser.parse(text, 0, true) as Papa.ParseResult<string[]>;
+    const hasBreaksInCells = lineCount !== data.length;
     const malformed = errors.at(0)?.row;
 
-    const rows: string[][] = [];
+    const records: string[][] = [];
     const lines = new Int32Array(data.length);
     for (let index = 0; index < data.length && index !== malformed; index++) {
       const cells = data[index];
       if (this.#toSkip > 0) this.#toSkip--;
-      else if (this.#accept(cells)) lines[rows.push(cells) - 1] = this.#line;
+      else if (this.#accept(cells)) {
+        lines[records.length] = this.#line;
+        records.push(cells.length > names.length ? cells.slice(0, names.length) : cells);
+      }
       this.#line += hasBreaksInCells ? 1 + countLines(cells.join("")) : 1;
     }
     if (malformed !== undefined) {
       throw new Error(`Line ${this.#line} has a quote inside a quoted cell, or a quote that is not closed.`);
     }
-    this.rest = text.slice(meta.cursor);
-    if (this.rest.length > this.#limits.rowLength) throw this.unfinishedRow();
-    return batchOfRows(this.#layout.names, rows, lines);
+    return {
+      batch: batchOfGrid(names, gridFromRecords(records, names.length), placeByLine(lines)),
+      length: meta.cursor,
+    };
   }
 
   unfinishedRow(): Error {
@@ -84,15 +105,19 @@ class RecordSplitter {
   }
 }
 
-function batchOfRows(names: readonly string[], rows: readonly string[][], lines: Int32Array): RawBatch {
-  const place = placeByLine(lines);
+function placeFromLine(first: number): Place {
+  return (row) => `line ${first + row}`;
+}
+
+function batchOfGrid(names: readonly string[], grid: Grid, place: Place): RawBatch {
+  const scratch = new Float64Array(grid.rows);
   return {
     names,
-    rows: rows.length,
+    rows: grid.rows,
     place,
     piece: (column, verbatim) =>
-      (verbatim ? undefined : numberPiece(rows, column, place)) ??
-      textPiece(rows.length, (row) => rows[row][column], place, cleanCell),
+      (verbatim ? undefined : numberPiece(grid, column, place, scratch)) ??
+      textPiece(grid.rows, (row) => cellAt(grid, row, column), place, cleanCell),
   };
 }
 
@@ -124,7 +149,9 @@ export async function openCsv(input: Input, settings: ReadSettings): Promise<Raw
 
   async function* batches(): AsyncGenerator<RawBatch> {
     const splitter = new RecordSplitter(layout, settings);
-    let text = sample;
+    // The header makes its chunk irregular, so that one is kept short.
+    yield splitter.split(sample);
+    let text = splitter.rest;
     for await (const chunk of chunks) {
       text += chunk;
       // Doubling keeps the time for one huge record linear.

@@ -30,7 +30,7 @@ export function pieceFromValues(cells: ArrayLike<unknown>, column: ValueColumn, 
   const { name, place, unit, declared } = column;
   // As text, a 64-bit id keeps all its digits.
   const values = verbatim && !unit ? undefined : numbersOf(cells);
-  if (values) return { type: "number", place, values, unit };
+  if (values) return { type: "number", place, digits: values, unit };
 
   let hasStrings = false;
   const textAt = (row: number): string => {
