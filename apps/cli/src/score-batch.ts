@@ -13,6 +13,9 @@ export interface ScoreOptions {
   readonly json?: boolean;
 }
 
+/** A batch, with its margins if workers have computed them. */
+type ScoredBatch = Batch & { readonly predictions?: Float64Array };
+
 /** One output column's cell in each row. */
 type Cells = (row: number) => Label | undefined;
 
@@ -48,23 +51,24 @@ function interleaved(values: ArrayLike<number>, width: number): Cells[] {
   return Array.from({ length: width }, (_, column) => (row) => values[row * width + column]);
 }
 
-function offsetsOf(data: Batch["data"], names: readonly string[] | undefined): Float64Array | undefined {
-  if (!names) return undefined;
+function addOffsets(margins: Float64Array, data: Batch["data"], names: readonly string[], outputs: number): void {
   if (data.kind !== "table") throw new Error("A LibSVM file has no named columns for --offsets.");
-  const offsets = new Float64Array(data.rows * names.length);
+  if (names.length !== outputs) throw new Error(`--offsets needs one column for each of ${outputs} outputs.`);
   names.forEach((name, output) => {
     const column = data.columns.find((other) => other.name === name);
-    if (column?.type !== "number") throw new Error(`The offsets in "${name}" must be numbers.`);
-    column.values.forEach((offset, row) => (offsets[row * names.length + output] = offset));
+    if (column?.type !== "number" || !column.values.every(Number.isFinite)) {
+      throw new Error(`The offsets in "${name}" must be finite numbers, with none missing.`);
+    }
+    column.values.forEach((offset, row) => (margins[row * outputs + output] += offset));
   });
-  return offsets;
 }
 
-function resultCells(model: Model, data: Batch["data"], options: ScoreOptions): Cells[] {
+function resultCells(model: Model, { data, predictions }: ScoredBatch, options: ScoreOptions): Cells[] {
   const { rounds } = options;
   const { classes, outputs } = model;
   if (options.leaves) return interleaved(model.predictLeaves(data, { rounds }), resultNames(model, options).length);
-  const margins = model.predictMargin(data, { rounds, offsets: offsetsOf(data, options.offsets) });
+  const margins = predictions ?? model.predictMargin(data, { rounds });
+  if (options.offsets) addOffsets(margins, data, options.offsets, outputs);
   if (options.margin) return interleaved(margins, outputs);
 
   const labels = classes && classifyMargins(model.data, margins);
@@ -87,14 +91,15 @@ export function headerLine(model: Model, options: ScoreOptions): string {
 }
 
 /** A line for each row of the batch. */
-export function scoreBatch(model: Model, { data, kept }: Batch, options: ScoreOptions): string {
+export function scoreBatch(model: Model, batch: ScoredBatch, options: ScoreOptions): string {
+  const { data, kept } = batch;
   const columns = [
     ...kept.map(
       ({ codes, labels }): Cells =>
         (row) =>
           labels[codes[row]],
     ),
-    ...resultCells(model, data, options),
+    ...resultCells(model, batch, options),
   ];
   const keys = columnNames(model, options).map((name) => JSON.stringify(name));
   const lines = new Array<string>(data.rows);
