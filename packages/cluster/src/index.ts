@@ -1,1 +1,3 @@
-export {};
+export { redisExecutor, type RedisExecutorOptions } from "./executor.js";
+export type { BuiltIns, PluginModule } from "./plugins.js";
+export { startWorker, type ClusterWorker, type WorkerOptions } from "./worker.js";
