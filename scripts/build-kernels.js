@@ -23,6 +23,11 @@ function readKernelSource(name, directory) {
   return existsSync(path) ? readFileSync(path, "utf8").replace(/^\/\/ @inline$/gm, "@inline") : null;
 }
 
+/** Left alone, the optimiser merges inlined calls that differ in a constant argument before it folds that constant. */
+function specialiseInlinedCalls(module) {
+  module.runPasses(["precompute-propagate", "vacuum"]);
+}
+
 async function compile(memory) {
   const result = {};
   const { error, stderr } = await asc.main(
@@ -30,7 +35,7 @@ async function compile(memory) {
     {
       readFile: readKernelSource,
       writeFile: (_, bytes) => (result.bytes = bytes),
-      transforms: [{ afterInitialize: (program) => (result.program = program) }],
+      transforms: [{ afterInitialize: (program) => (result.program = program), afterCompile: specialiseInlinedCalls }],
     },
   );
   if (error) {

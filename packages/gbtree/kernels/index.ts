@@ -2,7 +2,7 @@ export { binColumn } from "./binning";
 export { advance, beginTree, growTree, runStep } from "./growth";
 export { tasksPerThread } from "./growth/accumulate";
 export { runRows } from "./growth/quantize";
-export { columnSlots, gatherRows } from "./histogram";
+export { columnSlots, passColumns } from "./histogram";
 export { addToBundle, addToSparseRows, claimRows, listEntries, transpose } from "./packing";
 export { route } from "./route";
 export { addSizes, drawRows, dropoutFraction } from "./sample";

@@ -8,7 +8,7 @@ import { Tree } from "./tree";
 export class RouteScratch {
   rows: Span<i32>;
   spareRows: Span<i32>;
-  sides: Span<i8>;
+  sides: Span<u8>;
   /** The range of `rows` that reached each node. */
   starts: Span<i32>;
   ends: Span<i32>;

@@ -40,3 +40,13 @@ export function sumBins(bins: Histogram, count: i32): Sums {
   for (let bin = 0; bin < count; bin++) total = i64x2.add(total, bins[bin]);
   return total;
 }
+
+// @inline
+export function firstLanes(a: v128, b: v128): v128 {
+  return v128.shuffle<i64>(a, b, 0, 2);
+}
+
+// @inline
+export function secondLanes(a: v128, b: v128): v128 {
+  return v128.shuffle<i64>(a, b, 1, 3);
+}

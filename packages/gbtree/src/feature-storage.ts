@@ -87,10 +87,7 @@ export function chooseStorage(
   slots.forEach((count, feature) => {
     if (count === 0) return;
     const density = 1 - binned.commonShares[feature];
-    // Even a full bundle of features like this one would have to be dense enough to beat the sparse lists.
-    const couldBundle =
-      bundleFeatures && 2 * count < BYTE_CODES && (density * BYTE_CODES * SPARSE_ENTRY_COST) / count > 1;
-    if (couldBundle && density <= 0.5) candidates.push(feature);
+    if (bundleFeatures && density <= 0.5 && 2 * count < BYTE_CODES) candidates.push(feature);
     else if (isListed(feature)) sparse.push(feature);
     else if (count > BYTE_CODES) wide.push(feature);
     else loners.push({ features: [feature], codes: count, density });

@@ -38,8 +38,7 @@ function allocateSettings({ workspace, settings, limits, seed }: GrowerPlan): St
 }
 
 function allocateScratch({ workspace, matrix, limits }: GrowerPlan): Block<Uint32Array> {
-  const { gatherRows, groupBins } = workspace.load(generated.kernelModule);
-  const rows = Math.min(gatherRows(), matrix.binned.rows);
+  const { groupBins } = workspace.load(generated.kernelModule);
   const groups = Math.ceil(limits.maxBins / groupBins());
   const search = (): Struct<typeof generated.SearchLayout> =>
     workspace.struct(generated.SearchLayout, {
@@ -51,10 +50,7 @@ function allocateScratch({ workspace, matrix, limits }: GrowerPlan): Block<Uint3
     });
   return perThread(workspace, () =>
     workspace.struct(generated.ScratchLayout, {
-      gathered: workspace.struct(generated.GatheredLayout, {
-        sums: workspace.allocate(SUMS_BYTES * rows),
-        addresses: workspace.allocate(4 * rows),
-      }),
+      run: workspace.struct(generated.RowRunLayout),
       blockHistogram: workspace.allocate(SUMS_BYTES * matrix.blockSlots),
       builtSearch: search(),
       derivedSearch: search(),

@@ -27,8 +27,8 @@ interface PlannedBlock {
   readonly fields: FieldValues<typeof FeatureBlockLayout>;
 }
 
-/** The histograms of eight byte columns take 33 KB, which is what an L1 cache holds. */
-const BLOCK_COLUMNS = 8;
+/** The slots in use in one block: 32 KB, which is what an L1 cache holds. */
+const BLOCK_SLOTS = 2048;
 const TRANSPOSE_TASK_BYTES = 2 ** 20;
 /** The costs of a wide column and of a sparse entry, in updates of a byte column. */
 const WIDE_UPDATES = 3;
@@ -78,7 +78,7 @@ class MatrixBuilder {
 
   async addByteColumns(): Promise<void> {
     const { workspace, binned } = this;
-    const { addToBundle, columnSlots, transpose } = workspace.load(kernelModule);
+    const { addToBundle, columnSlots, passColumns, transpose } = workspace.load(kernelModule);
     const { plain, bundles, slots } = this.storage;
     const { rows } = binned;
     const members = [...plain.map((feature) => [feature]), ...bundles];
@@ -115,7 +115,8 @@ class MatrixBuilder {
     await workspace.run(transpose, job, Math.ceil(rows / rowsPerTask), isWorthSharing(rows * rowStride));
     free();
 
-    const blocks = Math.ceil(members.length / BLOCK_COLUMNS);
+    const usedSlots = members.flat().reduce((total, feature) => total + slots[feature], 0);
+    const blocks = Math.ceil(Math.max(usedSlots / BLOCK_SLOTS, members.length / passColumns()));
     for (let block = 0, firstByte = 0; block < blocks; block++) {
       const bytes = Math.ceil((members.length - firstByte) / (blocks - block));
       this.addBlock(members.slice(firstByte, firstByte + bytes).flat(), bytes * columnSlots(), { firstByte, bytes });
@@ -162,9 +163,7 @@ class MatrixBuilder {
   /** Places a feature whose common bin is implied, and returns the address of its other rows' entries. */
   private listEntries(feature: number, firstSlot: number): number {
     const column = this.binned.columns.at(feature);
-    // A sparse column with an entry in every row has no row in its common bin, and perhaps no slot for it.
-    const commonBin = column.get("commonBin");
-    this.features.at(feature).set({ firstSlot, impliedBin: commonBin < this.storage.slots[feature] ? commonBin : -1 });
+    this.features.at(feature).set({ firstSlot, impliedBin: column.get("commonBin") });
     this.workspace.load(kernelModule).listEntries(this.entries.address, column.address, this.binned.rows);
     return this.entries.address;
   }

@@ -3,4 +3,4 @@ export { MAX_HEAP_BYTES, type ArrayType, type Block, type NumberArray } from "./
 export { availableThreads } from "./platform.js";
 export { withWorkspace, type WorkspaceRequest } from "./pool.js";
 export type { FieldValues, Layout, Struct } from "./struct.js";
-export type { KernelModule, Workspace } from "./workspace.js";
+export { Workspace, type KernelModule } from "./workspace.js";

@@ -1,9 +1,22 @@
 import { Span } from "../support/span";
 import { ValueCounts } from "./value-counts";
 
-/** A threshold that `below` is at most and `above` exceeds, even for neighbouring or infinite floats. */
+/** The greatest float64 that rounds to this float32. */
+function lastRoundingTo(value: f32): f64 {
+  const upward = value < 0 ? -1 : 1;
+  const next = reinterpret<f32>(reinterpret<i32>(value + 0) + upward);
+  const tie = ((value as f64) + next) * 0.5;
+  return (tie as f32) == value ? tie : reinterpret<f64>(reinterpret<i64>(tie) - upward);
+}
+
+/**
+ * A threshold that `below` is at most and `above` exceeds, even for neighbouring or infinite floats. Where it can, it
+ * lies on a float32 rounding boundary, so that a value takes the same side after rounding, as it will in an export.
+ */
 function between(below: f64, above: f64): f64 {
   const middle = below * 0.5 + above * 0.5;
+  const boundary = lastRoundingTo((middle as f32) < (above as f32) ? (middle as f32) : (below as f32));
+  if (boundary >= below && boundary < above) return boundary;
   return middle >= below && middle < above ? middle : below;
 }
 

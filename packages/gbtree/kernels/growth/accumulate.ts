@@ -1,12 +1,14 @@
 /** The step that adds up large nodes' histograms ahead of their search, shared between threads by rows. */
-import { addRows, clearBlock, gather, GATHER_ROWS } from "../histogram";
+import { addBytes, addRows, beginRun, clearBlock, PASS_COLUMNS } from "../histogram";
 import { Node } from "../search/node";
 import { Histogram } from "../sums";
 import { ceilingDivide } from "../support/span";
 import { Grower, Piece, Scratch, Step, usesAny } from "./grower";
 
 /** Rows between changes of block: enough to pay for reloading its histogram, few enough to stay in the L2 cache. */
-const CHUNK_ROWS = 4096;
+const CHUNK_ROWS = 2048;
+/** A node with more rows than this is added up before its search. */
+export const LARGE_NODE_ROWS = 2 * CHUNK_ROWS;
 /** A task's histogram must be cleared and merged, which a task of fewer rows does not pay for. */
 const TASK_ROWS = 16_384;
 export const TASKS_PER_THREAD = 4;
@@ -19,7 +21,7 @@ export function tasksPerThread(): i32 {
 
 // @inline
 function isLarge(node: Node): bool {
-  return node.count > GATHER_ROWS && node.histogram.exists;
+  return node.count > LARGE_NODE_ROWS && node.histogram.exists;
 }
 
 function addPiece(grower: Grower, node: Node, histogram: Histogram, start: i32): Piece {
@@ -76,12 +78,19 @@ export function accumulationIsDone(grower: Grower): bool {
 function accumulateChunk(grower: Grower, piece: Piece, scratch: Scratch): void {
   const matrix = grower.matrix;
   const count = min(CHUNK_ROWS, piece.count - piece.done);
-  gather(scratch.gathered, matrix, grower.rowSums, piece.rows.from(piece.done), count);
+  beginRun(scratch.run, matrix, grower.rowSums, piece.rows.from(piece.done), count);
   for (let index = 0; index < matrix.blockCount; index++) {
     const block = matrix.blocks[index];
     if (!usesAny(grower.treeFeatures, block)) continue;
     if (!piece.done) clearBlock(piece.histogram, block);
-    addRows(piece.histogram, scratch.gathered, matrix, block);
+    const next = matrix.blocks[index + 1];
+    if (index + 1 < matrix.blockCount && next.bytes && block.bytes + next.bytes <= PASS_COLUMNS) {
+      if (!piece.done) clearBlock(piece.histogram, next);
+      addBytes(piece.histogram, scratch.run, matrix, block.firstByte, block.bytes + next.bytes);
+      index++;
+    } else {
+      addRows(piece.histogram, scratch.run, matrix, block);
+    }
   }
   piece.done += count;
 }

@@ -1,8 +1,8 @@
 /** Decides how each new node gets its histogram, and which histograms are kept for subtracting from. */
-import { GATHER_ROWS } from "../histogram";
 import { Node } from "../search/node";
 import { hessianOf, Sums } from "../sums";
 import { spanAt } from "../support/span";
+import { LARGE_NODE_ROWS } from "./accumulate";
 import { Grower } from "./grower";
 
 /** Keeping a histogram costs about this many updates a slot in memory traffic, which small nodes do not win back. */
@@ -31,7 +31,7 @@ function addFamily(grower: Grower, built: Node, derived: Node | null): void {
   family.built = built;
   family.derived = derived;
   family.searchesBuilt = i32(canSplit(grower, built));
-  const buildsAhead = built.count > GATHER_ROWS && outweighsHistogram(grower, built);
+  const buildsAhead = built.count > LARGE_NODE_ROWS && outweighsHistogram(grower, built);
   if (buildsAhead || isWorthKeeping(grower, built)) built.histogram = grower.takeHistogram();
 }
 

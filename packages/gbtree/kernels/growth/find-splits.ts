@@ -1,5 +1,5 @@
 /** The step that finds each new node's best split. A block is built, subtracted and searched while it is in L1. */
-import { addBlock, addRows, clearBlock, gather, GATHER_ROWS, subtractBlock } from "../histogram";
+import { addBlock, addRows, beginRun, clearBlock, subtractBlock } from "../histogram";
 import { FeatureBlock } from "../matrix";
 import { beginSearch, searchBlock } from "../search";
 import { narrowToNode } from "../search/allowed-features";
@@ -61,14 +61,7 @@ function buildBlock(grower: Grower, node: Node, block: FeatureBlock, histogram: 
     return;
   }
   clearBlock(histogram, block);
-  for (let start = 0; start < node.count; start += GATHER_ROWS) {
-    // A node that fits is gathered once for all blocks.
-    if (node.count > GATHER_ROWS) {
-      const count = min(GATHER_ROWS, node.count - start);
-      gather(scratch.gathered, grower.matrix, grower.rowSums, node.rows.from(start), count);
-    }
-    addRows(histogram, scratch.gathered, grower.matrix, block);
-  }
+  addRows(histogram, scratch.run, grower.matrix, block);
 }
 
 export function findSplits(grower: Grower, index: i32, scratch: Scratch): void {
@@ -78,7 +71,7 @@ export function findSplits(grower: Grower, index: i32, scratch: Scratch): void {
   const derived = family.derived;
   if (family.searchesBuilt) begin(grower, scratch.builtSearch, built, task.builtSplit);
   if (derived) begin(grower, scratch.derivedSearch, derived, task.derivedSplit);
-  if (built.count <= GATHER_ROWS) gather(scratch.gathered, grower.matrix, grower.rowSums, built.rows, built.count);
+  if (!built.pieces) beginRun(scratch.run, grower.matrix, grower.rowSums, built.rows, built.count);
   // A histogram that serves one search needs only that search's features.
   const needed = derived || built.histogram.exists ? grower.treeFeatures : scratch.builtSearch.allowed;
 

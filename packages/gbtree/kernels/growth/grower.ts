@@ -1,4 +1,4 @@
-import { Gathered } from "../histogram";
+import { RowRun } from "../histogram";
 import { FeatureBlock, Matrix } from "../matrix";
 import { Sample } from "../sample";
 import { Node, Split } from "../search/node";
@@ -26,12 +26,12 @@ export const SHARED_WORK: f64 = 24_000;
 /** What one thread needs for any task. */
 @unmanaged
 export class Scratch {
-  gathered: Gathered;
+  run: RowRun;
   /** Room for any one block's histogram. */
   blockHistogram: Histogram;
   builtSearch: Search;
   derivedSearch: Search;
-  sides: Span<i8>;
+  sides: Span<u8>;
 }
 
 /** The totals of one run of rows. */

@@ -1,8 +1,8 @@
 /** Rounds one output's gradients and hessians to the finest grid on which their totals still fit in `Sums`. */
 import { scaleRules } from "../search/rules";
-import { noSums, ROUNDER, Sums } from "../sums";
-import { ceilingDivide } from "../support/span";
-import { Grower, Step } from "./grower";
+import { firstLanes, noSums, ROUNDER, secondLanes, Sums } from "../sums";
+import { ceilingDivide, Span } from "../support/span";
+import { Grower, RunTotals, Step } from "./grower";
 
 /** Fixed, so that the floating-point totals do not depend on the number of threads. */
 const RUN_ROWS = 16_384;
@@ -22,46 +22,52 @@ export function planRuns(grower: Grower, step: Step): void {
   grower.plan(step, ceilingDivide(grower.matrix.rows, RUN_ROWS), grower.matrix.rows);
 }
 
-/** The sample's factors for two rows. */
-// @inline
-function factorsAt(factors: usize, row: i32): v128 {
-  return factors ? f64x2.promote_low_f32x4(v128.load64_zero(factors + row * sizeof<f32>())) : f64x2.splat(1);
-}
-
-/** All ones, except in the lane of a row that is past the end. */
-// @inline
-function lanesBefore(end: i32, row: i32): v128 {
-  return row + 1 < end ? i64x2(-1, -1) : i64x2(-1, 0);
-}
-
 // @inline
 function sumLanes(lanes: v128): f64 {
   return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
 }
 
-export function measureRun(grower: Grower, run: i32): void {
+/** Two rows' factors. */
+// @inline
+function factorsAt(factors: Span<f32>, row: i32): v128 {
+  return f64x2.promote_low_f32x4(v128.load64_zero(factors.at(row)));
+}
+
+/** Two rows a turn, so the last row of an odd run is left over. `sampled` is constant once inlined. */
+// @inline
+function measureRows(grower: Grower, totals: RunTotals, row: i32, end: i32, sampled: bool): void {
   const gradients = grower.gradients;
   const hessians = grower.hessians;
-  const factors = grower.sample.factors.at(0);
+  const factors = grower.sample.factors;
   let absolutes = f64x2.splat(0);
   let squares = absolutes;
   let curvature = absolutes;
   let least = absolutes;
-  for (let row = run * RUN_ROWS, end = min(row + RUN_ROWS, grower.matrix.rows); row < end; row += 2) {
-    const factor = factorsAt(factors, row);
-    const present = lanesBefore(end, row);
-    const g = v128.and(f64x2.mul(v128.load(gradients.at(row)), factor), present);
-    const h = v128.and(f64x2.mul(v128.load(hessians.at(row)), factor), present);
+  for (const evenEnd = end & ~1; row < evenEnd; row += 2) {
+    let g = v128.load(gradients.at(row));
+    let h = v128.load(hessians.at(row));
+    if (sampled) {
+      g = f64x2.mul(g, factorsAt(factors, row));
+      h = f64x2.mul(h, factorsAt(factors, row));
+    }
     absolutes = f64x2.add(absolutes, f64x2.abs(g));
     squares = f64x2.add(squares, f64x2.mul(g, g));
     curvature = f64x2.add(curvature, h);
     least = f64x2.pmin(least, h);
   }
-  const totals = grower.runTotals[run];
-  totals.absoluteGradients = sumLanes(absolutes);
-  totals.squaredGradients = sumLanes(squares);
-  totals.hessians = sumLanes(curvature);
-  totals.leastHessian = sumLanes(least);
+  const factor = row == end ? 0 : sampled ? (factors[row] as f64) : 1;
+  const lastGradient = gradients[end - 1] * factor;
+  const lastHessian = hessians[end - 1] * factor;
+  totals.absoluteGradients = sumLanes(absolutes) + abs(lastGradient);
+  totals.squaredGradients = sumLanes(squares) + lastGradient * lastGradient;
+  totals.hessians = sumLanes(curvature) + lastHessian;
+  totals.leastHessian = min(sumLanes(least), lastHessian);
+}
+
+export function measureRun(grower: Grower, run: i32): void {
+  const end = min((run + 1) * RUN_ROWS, grower.matrix.rows);
+  if (grower.sample.factors.exists) measureRows(grower, grower.runTotals[run], run * RUN_ROWS, end, true);
+  else measureRows(grower, grower.runTotals[run], run * RUN_ROWS, end, false);
 }
 
 /** The greatest power of two that keeps `total` times itself below 2^bits. */
@@ -94,34 +100,45 @@ export function chooseUnits(grower: Grower): bool {
   return true;
 }
 
+/** Returns the rows' total. An odd run spills into one more row of `rowSums`. `sampled` is constant once inlined. */
 // @inline
-function roundToIntegers(values: v128): v128 {
-  const rounder = f64x2.splat(ROUNDER);
-  return i64x2.sub(f64x2.add(values, rounder), rounder);
-}
-
-export function quantizeRun(grower: Grower, run: i32): void {
+function quantizeRows(grower: Grower, row: i32, end: i32, sampled: bool): Sums {
   const gradients = grower.gradients;
   const hessians = grower.hessians;
   const rowSums = grower.rowSums;
-  const factors = grower.sample.factors.at(0);
+  const factors = grower.sample.factors;
   const gradientScale = f64x2.splat(grower.rules.gradientScale);
   const hessianScale = f64x2.splat(grower.rules.hessianScale);
   const countBits = grower.rules.countBits;
+  const rounder = f64x2.splat(ROUNDER);
+  // Subtracting this takes the rounder's bits out again, and counts the row.
+  const hessianExcess = i64x2.splat((reinterpret<i64>(ROUNDER) << countBits) - 1);
   let total = noSums();
-  for (let row = run * RUN_ROWS, end = min(row + RUN_ROWS, grower.matrix.rows); row < end; row += 2) {
-    const factor = factorsAt(factors, row);
-    const g = roundToIntegers(f64x2.mul(f64x2.mul(v128.load(gradients.at(row)), factor), gradientScale));
-    const h = roundToIntegers(f64x2.mul(f64x2.mul(v128.load(hessians.at(row)), factor), hessianScale));
-    // A true comparison is -1, so subtracting it counts the row.
-    const counted = i64x2.sub(i64x2.shl(h, countBits), f64x2.gt(factor, f64x2.splat(0)));
-    const first = v128.shuffle<i64>(g, counted, 0, 2);
-    const second = row + 1 < end ? v128.shuffle<i64>(g, counted, 1, 3) : noSums();
-    rowSums[row] = first;
-    rowSums[row + 1] = second;
+  do {
+    let g = v128.load(gradients.at(row));
+    let h = v128.load(hessians.at(row));
+    if (sampled) {
+      g = f64x2.mul(g, factorsAt(factors, row));
+      h = f64x2.mul(h, factorsAt(factors, row));
+    }
+    g = i64x2.sub(f64x2.add(f64x2.mul(g, gradientScale), rounder), rounder);
+    h = i64x2.sub(i64x2.shl(f64x2.add(f64x2.mul(h, hessianScale), rounder), countBits), hessianExcess);
+    if (sampled) h = v128.and(h, f64x2.gt(factorsAt(factors, row), f64x2.splat(0)));
+    const first = firstLanes(g, h);
+    const second = secondLanes(g, h);
+    v128.store(rowSums.at(row), first);
+    v128.store(rowSums.at(row), second, sizeof<Sums>());
     total = i64x2.add(total, i64x2.add(first, second));
-  }
-  grower.runTotals[run].sums = total;
+    row += 2;
+  } while (row < end);
+  return end & 1 ? i64x2.sub(total, rowSums[end]) : total;
+}
+
+export function quantizeRun(grower: Grower, run: i32): void {
+  const end = min((run + 1) * RUN_ROWS, grower.matrix.rows);
+  grower.runTotals[run].sums = grower.sample.factors.exists
+    ? quantizeRows(grower, run * RUN_ROWS, end, true)
+    : quantizeRows(grower, run * RUN_ROWS, end, false);
 }
 
 export function quantizedTotal(grower: Grower): Sums {

@@ -3,7 +3,19 @@
  * group of bins it is greatest at a corner of the box that those sums stay in. Finding the box costs three vector
  * operations a bin, and only the few groups whose corners beat the best score so far are scored bin by bin.
  */
-import { countOf, gradientOf, hasRows, hessianOf, Histogram, noSums, ROUNDER, sumBins, Sums } from "../sums";
+import {
+  countOf,
+  firstLanes,
+  gradientOf,
+  hasRows,
+  hessianOf,
+  Histogram,
+  noSums,
+  ROUNDER,
+  secondLanes,
+  sumBins,
+  Sums,
+} from "../sums";
 import { mix, randomBelow } from "../support/random";
 import { Split } from "./node";
 import { candidateAt, consider, considerBothWays, placeOf, Search, sendsMissingLeft, SLACK } from "./search";
@@ -46,16 +58,6 @@ function measureGroups(search: Search, bins: Histogram, binCount: i32): void {
     ends[group] = total;
     ranges[group] = f64x2.sub(firstLanes(least, greatest), offset);
   }
-}
-
-// @inline
-function firstLanes(a: v128, b: v128): v128 {
-  return v128.shuffle<i64>(a, b, 0, 2);
-}
-
-// @inline
-function secondLanes(a: v128, b: v128): v128 {
-  return v128.shuffle<i64>(a, b, 1, 3);
 }
 
 // @inline
