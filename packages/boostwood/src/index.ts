@@ -45,6 +45,7 @@ export {
 } from "@boostwood/model";
 export type * from "@boostwood/model";
 export * from "@boostwood/objectives";
+export { automaticOptions, type AutomaticOptions } from "@boostwood/tune";
 export { searchOptions, type Interval, type Search, type SearchOptions, type Space, type Trial } from "@boostwood/tune";
 export { permutationImportance, scoreRows, type LabelOptions, type PermutationOptions } from "./explaining.js";
 export { loadModel, saveModel, type SaveOptions } from "./model-files.js";

@@ -8,11 +8,17 @@ import { resolveCall, resolveMetrics, type PluginChoices, type TrainOptions } fr
 
 const EXPERIMENT_OPTIONS = [...Object.keys(core.foldOptions), "executor"];
 
+/** One plain run if `rounds` is given. Otherwise the rounds and all other open settings are chosen on held-out rows. */
 export async function train<Table extends OptionTable>(
   data: Data | PreparedDataset,
-  options: TrainOptions<Table>,
+  options: TrainOptions<Table> & tuning.AutomaticOptions,
 ): Promise<Model> {
-  return core.train(...resolveCall(data, options as TrainOptions));
+  const [dataset, resolved] = resolveCall(data, options as TrainOptions, Object.keys(tuning.automaticOptions));
+  if (options.rounds === undefined) return tuning.trainAutomatically(dataset, resolved);
+  if (options.timeBudget !== undefined || options.crosses) {
+    throw new TypeError(`The option "${options.crosses ? "crosses" : "timeBudget"}" applies only without "rounds".`);
+  }
+  return core.train(dataset, { ...resolved, crosses: undefined } as core.TrainOptions);
 }
 
 /** One plain run for each fold, scored on the rows that it left out. */

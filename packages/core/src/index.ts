@@ -18,3 +18,4 @@ export { asLoss, ScoredMargins, transpose } from "./scoring.js";
 export * from "./train-options.js";
 export { boostRounds, fit, train, type Rounds } from "./train.js";
 export { splitValidation, type Split } from "./validation.js";
+export { withWorkspace } from "@boostwood/runtime";
