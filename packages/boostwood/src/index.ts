@@ -30,6 +30,7 @@ export type { PreparedDataset, Progress, Score, ValidationSet } from "@boostwood
 export { predictBatches, type PredictBatchesOptions, type Scorer } from "@boostwood/core";
 export * from "@boostwood/data";
 export * from "@boostwood/explain";
+export * from "@boostwood/gblinear";
 export * from "@boostwood/gbtree";
 export {
   applyTransform,

@@ -2,11 +2,12 @@
 import { explainForeignOption } from "@boostwood/compat";
 import * as core from "@boostwood/core";
 import type { Booster, Metric, Objective, OptionTable, PreparedDataset, Task } from "@boostwood/core";
+import { gblinear, type LinearOptions } from "@boostwood/gblinear";
 import { gbtree, type TreeOptions } from "@boostwood/gbtree";
 import { didYouMean, type Data, type ObjectiveSpec } from "@boostwood/model";
 import { resolveMetric, resolveObjective, type MetricName, type ObjectiveName } from "@boostwood/objectives";
 
-export const boosters = { gbtree } as const;
+export const boosters = { gbtree, gblinear } as const;
 
 export type BoosterName = keyof typeof boosters;
 
@@ -22,6 +23,7 @@ export type TrainOptions<Table extends OptionTable = OptionTable> = PluginChoice
   core.DataOptions &
   core.RunOptions &
   TreeOptions &
+  LinearOptions &
   (string extends keyof Table ? unknown : core.Options<Table>);
 
 const OBJECTIVE_FOR_TASK: Readonly<Partial<Record<Task, string>>> = {

@@ -101,6 +101,8 @@ export interface BoostingContext<BoosterSettings> extends GradientBuffers {
   readonly seed: number;
   /** The number of this run's first round: above 0 when it continues a model. */
   readonly firstRound: number;
+  /** The model that the rounds are added to: an earlier one, or just the intercept. */
+  readonly base: ModelData;
   /** Other rows whose margins (outputs × rows) the booster keeps up to date. */
   readonly validation: readonly { readonly dataset: Dataset; readonly margins: Block }[];
   /** Fills the gradients and hessians from the current margins. */

@@ -87,6 +87,7 @@ export class Run {
       settings,
       seed,
       firstRound: base.roundEnds.length,
+      base,
       validation,
       updateGradients: async () => fillGradients(),
     });

@@ -1,0 +1,2 @@
+export { descend, descendOutput, measureChunk } from "./descent";
+export { moveMargins, reviewStep } from "./rows";

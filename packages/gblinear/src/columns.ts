@@ -1,0 +1,52 @@
+/** Any encoded matrix, a column at a time. */
+import type { FeatureMatrix, SparseMatrix } from "@boostwood/model";
+
+/** A column's stored values. They are only valid until the next column is read. */
+export interface Column {
+  readonly values: Float64Array;
+  /** The row of each value, rising. Left out where every row has one. */
+  readonly rows?: Int32Array;
+  /** What the other rows hold: 0 or NaN. */
+  readonly absent: number;
+}
+
+export function columnReader(features: FeatureMatrix): (column: number) => Column {
+  if (features.kind === "sparse") return sparseReader(features);
+  const { rows, columns } = features;
+  const values = new Float64Array(rows);
+  return (column) => {
+    if (features.kind === "columns") values.set(features.values[column]);
+    else for (let row = 0, cells = features.values; row < rows; row++) values[row] = cells[row * columns + column];
+    return { values, absent: 0 };
+  };
+}
+
+function sparseReader(matrix: Required<SparseMatrix>): (column: number) => Column {
+  const { rowStarts, indices } = matrix;
+  const starts = new Int32Array(matrix.columns + 1);
+  for (let entry = rowStarts[0]; entry < rowStarts[matrix.rows]; entry++) starts[indices[entry] + 1]++;
+  for (let column = 0; column < matrix.columns; column++) starts[column + 1] += starts[column];
+  const rows = new Int32Array(starts[matrix.columns]);
+  const values = new Float64Array(rows.length);
+  const cursors = starts.slice();
+  for (let row = 0; row < matrix.rows; row++) {
+    for (let entry = rowStarts[row]; entry < rowStarts[row + 1]; entry++) {
+      const place = cursors[indices[entry]]++;
+      rows[place] = row;
+      values[place] = matrix.values[entry];
+    }
+  }
+  return (column) => ({
+    values: values.subarray(starts[column], starts[column + 1]),
+    rows: rows.subarray(starts[column], starts[column + 1]),
+    absent: matrix.absent === "zero" ? 0 : NaN,
+  });
+}
+
+/** The column's value in each of `count` rows. */
+export function everyValue({ values, rows, absent }: Column, count: number): Float64Array {
+  if (!rows) return values;
+  const all = new Float64Array(count).fill(absent);
+  for (let entry = 0; entry < rows.length; entry++) all[rows[entry]] = values[entry];
+  return all;
+}
