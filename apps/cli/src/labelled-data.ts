@@ -46,7 +46,7 @@ export function withRoles(file: FileData, flags: RoleFlags): LabelledData {
 /** Reads the model's features as in training, and its classes too. The target defaults to the one it was trained on. */
 export async function readForModel(path: string, model: Model, flags: RoleFlags): Promise<LabelledData> {
   const { schema, classes, training } = model.data;
-  const { target = training.targets?.slice(), weights, groups, offsets = [] } = flags;
+  const { target = training.targets?.slice(), weights, groups, offsets = training.offsets ?? [] } = flags;
   const targets = (target ?? []).map((name): Feature => {
     return classes ? { name, type: "category", labels: classes } : { name, type: "number" };
   });

@@ -54,15 +54,18 @@ function explainOption(name: string, booster: Booster): string | undefined {
   return explainForeignOption(name);
 }
 
+export function requireOptions(options: unknown): void {
+  if (typeof options === "object" && options !== null) return;
+  throw new TypeError('The options are missing. They need at least a column to predict: { target: "name" }.');
+}
+
 /** Reads the data and settles the plugins, for core. `more` names the caller's own options. */
 export function resolveCall<Options extends TrainOptions>(
   data: Data | PreparedDataset,
   options: Options,
   more: readonly string[] = [],
 ): [PreparedDataset, Omit<Options, keyof core.Plugins> & core.TrainOptions] {
-  if (typeof options !== "object" || options === null) {
-    throw new TypeError('The options are missing. They need at least a column to predict: { target: "name" }.');
-  }
+  requireOptions(options);
   const booster = resolveBooster(options.booster);
   core.refuseUnknown(options, [...core.trainOptionNames(booster), ...more], (name) => explainOption(name, booster));
   core.checkOptions({ ...core.trainOptions, ...booster?.options }, options);

@@ -4,7 +4,7 @@ import type { CrossValidation, ExperimentOptions, Objective, OptionTable, Prepar
 import type { Data, Model } from "@boostwood/model";
 import { objectiveFactories, resolveObjective } from "@boostwood/objectives";
 import * as tuning from "@boostwood/tune";
-import { resolveCall, resolveMetrics, type PluginChoices, type TrainOptions } from "./plugins.js";
+import { requireOptions, resolveCall, resolveMetrics, type PluginChoices, type TrainOptions } from "./plugins.js";
 
 const EXPERIMENT_OPTIONS = [...Object.keys(core.foldOptions), "executor"];
 
@@ -43,6 +43,7 @@ export type PrepareOptions = Omit<core.PrepareOptions, "objective"> & Pick<Plugi
 
 /** Checks and encodes data once for many runs, which then also share its bins. Leave the data unchanged meanwhile. */
 export function prepareDataset(data: Data, options: PrepareOptions): PreparedDataset {
+  requireOptions(options);
   const objective = options.objective === undefined ? undefined : resolveObjective(options.objective);
   return core.prepareDataset(data, { ...options, objective });
 }

@@ -11,7 +11,7 @@ import {
   type JobSettings,
 } from "./jobs.js";
 import type { OptionTable } from "./option.js";
-import { checkTrainOptions, planRun } from "./plan.js";
+import { checkPlugin, checkTrainOptions, planRun } from "./plan.js";
 import type { TrainOptions } from "./train-options.js";
 
 export interface ExperimentOptions extends FoldOptions {
@@ -57,6 +57,7 @@ export function planExperiment(
     ...more,
   ]);
   checkOptions(foldOptions, options);
+  if (options.executor !== undefined) checkPlugin("executor", options.executor, ["open"]);
   if (rounds === 0) throw new RangeError(`The option "rounds" must be at least 1 for folds to be scored.`);
   for (const name of ["validation", "initialModel"] as const) {
     if (options[name] !== undefined) throw new TypeError(`The option "${name}" does not go with folds.`);

@@ -118,6 +118,9 @@ function forObjective(dataset: PreparedDataset, objective: Objective | undefined
 
 /** Reads data, which then keeps no bins after its call, or takes a dataset that is already prepared. */
 export function readOnce(data: Data | PreparedDataset, options: PrepareOptions): PreparedDataset {
+  if (options.initialModel !== undefined && options.initialModel?.data?.schema === undefined) {
+    throw new TypeError(`The option "initialModel" must be a model, but is ${show(options.initialModel)}.`);
+  }
   if (!isDataset(data)) return readDataset(data, options);
   const late = readingOptions.find((name) => options[name] !== undefined);
   if (late)

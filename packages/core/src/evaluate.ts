@@ -23,7 +23,7 @@ export interface LabelledRows {
 export function labelRows(model: Model, data: Data, options: TargetOptions, task?: Task): LabelledRows {
   const { transform, training, classes } = model.data;
   const target = options.target ?? (options.labels === undefined ? training.targets : undefined);
-  const read = readTargets(data, { ...options, target }, { task });
+  const read = readTargets(data, { ...options, target, offsets: options.offsets ?? training.offsets }, { task });
   const targets = matchLabels(read, classes);
   if (targets.offsets && targets.offsets.length !== targets.rows * model.outputs) {
     throw new RangeError(`The option "offsets" needs ${model.outputs} values a row, one an output.`);
@@ -38,7 +38,7 @@ export function labelRows(model: Model, data: Data, options: TargetOptions, task
   };
 }
 
-/** Scores a model, by metric name. Without `target` or `labels`, the target is the column that it was trained on. */
+/** Scores a model, by metric name. The target and the offsets default to the columns that it was trained with. */
 export function evaluate(model: Model, data: Data, options: EvaluateOptions, task?: Task): Record<string, number> {
   refuseUnknown(options, ["target", "labels", "weights", "groups", "offsets", "metrics", "rounds"]);
   checkMetrics(options.metrics);

@@ -19,7 +19,7 @@ export interface Plan extends Split {
   readonly base: ModelData;
 }
 
-function checkPlugin(option: string, plugin: unknown, members: readonly string[]): void {
+export function checkPlugin(option: string, plugin: unknown, members: readonly string[]): void {
   if (typeof plugin !== "object" || plugin === null) {
     throw new TypeError(`The option "${option}" must be a plugin object, but is ${show(plugin)}.`);
   }
@@ -32,6 +32,8 @@ export function checkMetrics(metrics: readonly Metric[]): void {
   for (const metric of metrics) checkPlugin("metrics", metric, ["name", "direction", "evaluate"]);
   const odd = metrics.find(({ direction }) => direction !== "minimize" && direction !== "maximize");
   if (odd) throw new RangeError(`The direction of the metric "${odd.name}" must be "minimize" or "maximize".`);
+  const repeated = metrics.find(({ name }, index) => metrics.findIndex((other) => other.name === name) < index);
+  if (repeated) throw new RangeError(`The option "metrics" has "${repeated.name}" twice.`);
 }
 
 /** The checks that need no data. `more` names the caller's own options. */
@@ -45,7 +47,9 @@ export function checkTrainOptions(options: TrainOptions, more: readonly string[]
     if (options[name] === undefined || typeof options[name] === "function") continue;
     throw new TypeError(`The option "${name}" must be a function, but is ${show(options[name])}.`);
   }
-  if (options.initialModel !== undefined) checkPlugin("initialModel", options.initialModel, ["data"]);
+  if (options.signal !== undefined && typeof options.signal?.throwIfAborted !== "function") {
+    throw new TypeError(`The option "signal" must be an AbortSignal, but is ${show(options.signal)}.`);
+  }
   checkOptions(booster.options, options);
   return checkOptions(trainOptions, options);
 }
@@ -133,6 +137,7 @@ export function planRun({ dataset, validation }: Split, options: TrainOptions): 
     training: {
       objective: objective.spec,
       ...(roles.target && { targets: roles.target }),
+      ...(roles.offsets && { offsets: roles.offsets }),
       settings: recordSettings(options, settings, seed),
     },
   };

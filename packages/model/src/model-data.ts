@@ -90,6 +90,8 @@ export interface TrainingRecord {
   readonly objective?: ObjectiveSpec;
   /** The names of the label columns. */
   readonly targets?: readonly string[];
+  /** The names of the columns that were added to the margins. */
+  readonly offsets?: readonly string[];
   readonly history?: readonly LearningCurve[];
   /** The settings that shaped the model. Never `threads`: the same model has the same bytes. */
   readonly settings?: { readonly [option: string]: Json };

@@ -96,10 +96,12 @@ function isLinear(linear: LinearTerms, schema: Schema, outputs: number): boolean
   );
 }
 
-function isTrainingRecord({ objective, targets = [], history = [], settings = {}, estimate }: TrainingRecord): boolean {
+function isTrainingRecord(record: TrainingRecord): boolean {
+  const { objective, targets = [], offsets = [], history = [], settings = {}, estimate } = record;
   return (
     (objective === undefined || isText(objective?.name)) &&
     isList(targets, isText) &&
+    isList(offsets, isText) &&
     isList(history, (curve) => isText(curve?.set) && isText(curve.metric) && isList(curve.values, isNumber)) &&
     isObject(settings) &&
     (estimate === undefined || (isText(estimate?.metric) && isNumber(estimate.value) && isNumber(estimate.constant)))
