@@ -12,7 +12,14 @@ const COMMANDS: Readonly<Record<string, Entry>> = {
   train: { summary: "Train a model on a file and save it", load: () => import("./commands/train.js") },
   predict: { summary: "Write a model's predictions for a file", load: () => import("./commands/predict.js") },
   evaluate: { summary: "Score a model on a file with known answers", load: () => import("./commands/evaluate.js") },
+  explain: { summary: "Give the reasons for each row's prediction", load: () => import("./commands/explain.js") },
   cv: { summary: "Score settings by cross-validation", load: () => import("./commands/cv.js") },
+  report: { summary: "Write a page of scores, plots and explanations", load: () => import("./commands/report.js") },
+  tune: { summary: "Search for the settings that cross-validate best", load: () => import("./commands/tune.js") },
+  convert: {
+    summary: "Convert a model from or to XGBoost and LightGBM, or to ONNX",
+    load: () => import("./commands/convert.js"),
+  },
   worker: {
     summary: "Run the jobs that tune, cv and predict send with --redis",
     load: () => import("./commands/worker.js"),

@@ -42,6 +42,12 @@ function asFlag([name, value]: [string, Json]): string {
   return `${flagName(name)} ${typeof value === "object" ? JSON.stringify(value) : value}`;
 }
 
+export function asFlags(settings: Readonly<Record<string, Json | undefined>>): string {
+  return Object.entries(settings)
+    .flatMap(([name, value]) => (value === undefined ? [] : [asFlag([name, value])]))
+    .join(" ");
+}
+
 export function printSummary(summary: Summary): void {
   const { output, rows, features, objective, classes, rounds, settings = {}, estimate, scores } = summary;
   const lines = [
@@ -52,7 +58,7 @@ export function printSummary(summary: Summary): void {
   lines.push(["rounds", String(rounds)]);
   if (estimate) {
     const { metric, value, constant } = estimate;
-    lines.push(["settings", Object.entries(settings).map(asFlag).join(" ")]);
+    lines.push(["settings", asFlags(settings)]);
     lines.push([`held-out ${metric}`, `${formatScore(value)} (a constant gets ${formatScore(constant)})`]);
   }
   for (const { set, metric, value } of scores) lines.push([`${set} ${metric}`, formatScore(value)]);
