@@ -3,6 +3,7 @@ import { columnNames, fromLightGBMParams, fromXGBoostParams, type FileData, type
 import { Option, type Command } from "commander";
 import { readFileSync } from "node:fs";
 import { pickFlags, type Flags } from "./flags.js";
+import type { RoleFlags } from "./labelled-data.js";
 import { note } from "./terminal.js";
 
 const COLUMN_OPTIONS = ["target", "weights", "groups", "categorical", "ignore"];
@@ -38,8 +39,8 @@ export function fileOptions(flags: Flags): Flags {
   );
 }
 
-/** The file's options about columns, by name. The libraries' positions count every column but the target. */
-export function fileColumns(flags: Flags & { readonly target?: readonly string[] }, data: FileData["data"]): Flags {
+/** The file's options about columns, by name. The libraries' positions count every column but those that flags give a role. */
+export function fileColumns(flags: RoleFlags, data: FileData["data"]): Flags {
   const named = translate(flags, []).options;
   if (!COLUMN_OPTIONS.some((name) => name in named)) return {};
   const names = columnNames(data);
@@ -48,9 +49,10 @@ export function fileColumns(flags: Flags & { readonly target?: readonly string[]
   // A LibSVM file's labels are no column.
   const target =
     data.kind === "table" ? (flags.target ?? (labelName === undefined ? undefined : [labelName])) : undefined;
+  const roles = [target, flags.weights, flags.groups, flags.offsets].flat();
   const { options } = translate(
     flags,
-    names.filter((name) => !target?.includes(name)),
+    names.filter((name) => !roles.includes(name)),
   );
   return pickFlags({ ...options, target }, COLUMN_OPTIONS);
 }

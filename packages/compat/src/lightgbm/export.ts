@@ -9,7 +9,8 @@ export function exportLightGBM(model: Model | ModelData): string {
   return within("Cannot export this model to LightGBM", () => {
     const data = dataOf(model);
     const { features } = data.schema;
-    if (data.linear) throw new Error("it has no linear booster. Export to XGBoost or ONNX");
+    if (data.linear)
+      throw new Error("it has linear terms, and there is no linear booster there. Export to XGBoost or ONNX");
     refuseCrosses(data);
     const objective = objectiveLine(data);
     const blocks = evenRounds(data, data.intercept).map((tree, id) => exportTree(tree, id, features));
@@ -62,7 +63,7 @@ function objectiveLine({ transform, intercept, classes, training }: ModelData): 
   }
   const onSeveral = outputs > 1 ? ` on ${outputs} outputs` : "";
   throw new Error(
-    `no objective there has the ${transform.type} output transform${onSeveral}. Export to XGBoost or ONNX`,
+    `no objective there has the ${transform.type} output transform${onSeveral}. Export to ${transform.type === "expm1" ? "" : "XGBoost or "}ONNX`,
   );
 }
 

@@ -88,7 +88,7 @@ function importObjective(
 }
 
 function importSchema(
-  { header, parameters, pandasCategories }: ModelText,
+  { header, parameters, pandasCategories, whole }: ModelText,
   usage: Uint8Array,
   options: ImportOptions,
 ): Schema {
@@ -104,6 +104,9 @@ function importSchema(
     const categorical = info === "none" ? declared.has(String(index)) : !info.startsWith("[");
     return { name, info, categorical: categorical || (usage[index] & SPLIT_BY_SET) !== 0 };
   });
+  if (!whole && (parameters.size > 0 || stored.some(({ categorical }) => categorical))) {
+    throw new Error("the file is cut short after the trees, and may have lost the labels of its categories");
+  }
   const labelsByFeature = matchCategories(pandasCategories, stored, options.categoryColumns);
   // LightGBM's zero_as_missing holds for every feature, and sparse rows stay sparse only if it does here.
   const anyZeroIsMissing = usage.some((flags) => flags & ZERO_IS_MISSING);

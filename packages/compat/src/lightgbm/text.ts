@@ -7,6 +7,8 @@ export interface ModelText {
   readonly parameters: ReadonlyMap<string, string>;
   /** The JSON that the Python package appends. */
   readonly pandasCategories: string | undefined;
+  /** Whether the file ends as a whole one does. Predictions need nothing after the trees, but for category labels. */
+  readonly whole: boolean;
 }
 
 const SPACE = 32;
@@ -78,27 +80,24 @@ export function splitModelText(text: string): ModelText {
   const trees: Fields[] = [];
   const parameters = new Map<string, string>();
   let pandasCategories: string | undefined;
-  let section: "trees" | "notes" | "parameters" | "end" = "trees";
+  let inTrees = true;
 
   for (const line of text.split("\n")) {
     // Not `trim`: a feature's name may end in a space of another kind.
     const content = line.endsWith("\r") ? line.slice(0, -1) : line;
-    if (section === "trees") {
+    if (inTrees) {
       const equals = content.indexOf("=");
       const key = (equals < 0 ? content : content.slice(0, equals)).trim();
-      if (key === "end of trees") section = "notes";
+      if (key === "end of trees") inTrees = false;
       else if (key === "Tree") trees.push(new Fields());
       else if (key !== "") (trees.at(-1) ?? header).set(key, equals < 0 ? "" : content.slice(equals + 1));
-    } else if (content.trim() === "parameters:") section = "parameters";
-    else if (content.trim() === "end of parameters") section = "end";
-    else if (content.startsWith("pandas_categorical:")) pandasCategories = content.slice(content.indexOf(":") + 1);
-    else if (section === "parameters") {
+    } else if (content.startsWith("pandas_categorical:")) pandasCategories = content.slice(content.indexOf(":") + 1);
+    else {
       const match = /^\[(\w+): (.*)\]/.exec(content);
       if (match) parameters.set(match[1], match[2]);
     }
   }
-  // The category labels come last, and a model that has lost them would misread its input.
-  if (section === "trees" || section === "parameters")
-    throw new Error(`the file is cut short: "end of ${section}" is missing`);
-  return { header, trees, parameters, pandasCategories };
+  if (inTrees) throw new Error('the file is cut short: "end of trees" is missing');
+  const whole = pandasCategories !== undefined || text.trimEnd().endsWith("end of parameters");
+  return { header, trees, parameters, pandasCategories, whole };
 }

@@ -24,40 +24,51 @@ export const UNSUPPORTED_LIGHTGBM_OBJECTIVES: Readonly<Record<string, string | u
 };
 
 const NONE = ["none", "na", "custom"];
+const ONLY_FOR_BINARY = ["scale_pos_weight", "is_unbalance", "sigmoid", "pos_bagging_fraction", "neg_bagging_fraction"];
 const EQUAL_HESSIANS = ["squared", "absolute", "absolutePercentage", "quantile", "huber"];
 const DEFAULT_CUTOFFS = [1, 2, 3, 4, 5];
 
 /** Translates LightGBM's parameters, with its defaults for those left out. */
-export function fromLightGBMParams(source: ParameterSource, { features }: DataFacts = {}): Translation {
+export function fromLightGBMParams(source: ParameterSource, { features, classes }: DataFacts = {}): Translation {
   const entries = entriesOf(source);
   const given = new Given(lightgbmTable, entries, xgboostTable);
-  // The scikit-learn classes leave it null, and choose it when they see the labels.
-  const open = !given.has("objective") && entries.some(([name, value]) => name === "objective" && value === null);
-  if (open) {
-    given.note(
-      "objective",
-      "null, so it is inferred from the target. Name it to match LightGBM's step size on several classes",
-    );
-  }
-  const objective = open ? undefined : objectiveOf(given);
+  const isOpen = entries.some(([name, value]) => name === "objective" && value === null);
+  const name = given.has("objective") ? (given.value("objective") as string) : impliedObjective(given, isOpen, classes);
+  const objective = name === undefined ? undefined : objectiveOf(given, name);
   const options = {
     ...(objective && { objective }),
-    ...weightOptions(given, objective),
-    ...runOptions(given),
+    ...weightOptions(given, objective, name === "binary"),
+    ...runOptions(given, objective),
     ...columnOptions(given, features),
     ...treeOptions(given, objective),
     ...categoryOptions(given),
-    ...boostingOptions(given),
+    ...boostingOptions(given, name === "binary"),
   };
   return { options, notes: given.finish() };
 }
 
-function objectiveOf(given: Given): ObjectiveSpec {
-  const written = given.value("objective") as string;
+/** The scikit-learn classes leave the objective open, as null, until they see the labels. */
+function impliedObjective(given: Given, isOpen: boolean, classes: number | undefined): string | undefined {
+  if (!isOpen) {
+    given.note("objective", "not given, so it is squared error, as in lightgbm.train");
+    return "regression";
+  }
+  if (classes) return classes > 2 ? "multiclass" : "binary";
+  const evidence = ONLY_FOR_BINARY.find((name) => given.changed(name));
+  given.note(
+    "objective",
+    evidence
+      ? `null, and taken as binary because ${evidence} is set`
+      : "null, so it is inferred from the target. Name it to match LightGBM's step size on several classes",
+  );
+  return evidence && "binary";
+}
+
+function objectiveOf(given: Given, written: string): ObjectiveSpec {
   if (NONE.includes(written)) given.refuse("objective", "pass your loss to train as an objective plugin");
   const name =
     Object.keys(lightgbmObjectives).find((each) => LIGHTGBM_OBJECTIVE_ALIASES[each]?.includes(written)) ?? written;
-  const known = name === written ? given.choose("objective", lightgbmObjectives) : lightgbmObjectives[name];
+  const known = given.choose("objective", lightgbmObjectives, name);
   const reason = UNSUPPORTED_LIGHTGBM_OBJECTIVES[name];
   if (reason) given.refuse("objective", reason);
 
@@ -77,17 +88,11 @@ function gainOf(given: Given): string {
   return given.refuse("label_gain", "gains are 2^label − 1 or the label itself");
 }
 
-function weightOptions(given: Given, objective: ObjectiveSpec | undefined): TranslatedOptions {
+function weightOptions(given: Given, objective: ObjectiveSpec | undefined, binary: boolean): TranslatedOptions {
   const start = given.flag("boost_from_average") ? {} : { intercept: 0 };
-  if (!objective && (given.changed("scale_pos_weight") || given.changed("sigmoid"))) {
-    given.fail(
-      given.changed("sigmoid") ? "sigmoid" : "scale_pos_weight",
-      'needs the objective: add objective = "binary"',
-    );
-  }
   if (objective?.name === "oneVsAll" && given.changed("is_unbalance"))
     given.refuse("is_unbalance", "use class_weight with multiclassova");
-  const unbalanced = (!objective || given.value("objective") === "binary") && given.flag("is_unbalance");
+  const unbalanced = binary && given.flag("is_unbalance");
   if (unbalanced && (objective?.scalePosWeight || given.has("class_weight"))) {
     given.refuse("is_unbalance", "give only one of it, scale_pos_weight and class_weight");
   }
@@ -110,7 +115,7 @@ function weightOptions(given: Given, objective: ObjectiveSpec | undefined): Tran
   return { ...start, classWeights };
 }
 
-function runOptions(given: Given): TranslatedOptions {
+function runOptions(given: Given, objective: ObjectiveSpec | undefined): TranslatedOptions {
   const threads = given.number("num_threads");
   const stopsEarly = given.value("boosting") !== "dart" && given.number("early_stopping_round") > 0;
   const metrics = given
@@ -125,7 +130,7 @@ function runOptions(given: Given): TranslatedOptions {
     ...given.copy("num_iterations", "seed"),
     ...(threads > 0 && { threads }),
     ...(stopsEarly && given.copy("early_stopping_round")),
-    ...metricOptions(given, "LightGBM", "metric", metrics, stopsEarly),
+    ...metricOptions(given, "LightGBM", "metric", metrics, { stopsEarly, objective }),
     ...(given.changed("is_provide_training_metric") && given.copy("is_provide_training_metric")),
   };
 }
@@ -170,7 +175,7 @@ function categoryOptions(given: Given): TranslatedOptions {
   };
 }
 
-function boostingOptions(given: Given): TranslatedOptions {
+function boostingOptions(given: Given, binary: boolean): TranslatedOptions {
   const mode = given.choose("boosting", {
     gbdt: "boost",
     gbrt: "boost",
@@ -180,7 +185,7 @@ function boostingOptions(given: Given): TranslatedOptions {
     random_forest: "forest",
   });
   const goss = given.choose("data_sample_strategy", { bagging: false, goss: true }) || mode === "goss";
-  const rows = rowSampling(given, goss);
+  const rows = rowSampling(given, goss, binary);
   if (mode === "forest") return { mode, learningRate: 1, ...rows };
   const dropout = mode === "dart" && {
     mode,
@@ -192,7 +197,7 @@ function boostingOptions(given: Given): TranslatedOptions {
   return { ...given.copy("learning_rate"), ...rows, ...dropout };
 }
 
-function rowSampling(given: Given, goss: boolean): TranslatedOptions {
+function rowSampling(given: Given, goss: boolean, binary: boolean): TranslatedOptions {
   const bagging = given.number("bagging_freq") > 0;
   if (goss && bagging && given.changed("bagging_fraction"))
     given.fail("bagging_fraction", "cannot be combined with GOSS, in LightGBM either");
@@ -205,9 +210,7 @@ function rowSampling(given: Given, goss: boolean): TranslatedOptions {
       );
     return { subsample: 1 };
   }
-  const byClass =
-    (given.changed("pos_bagging_fraction") || given.changed("neg_bagging_fraction")) &&
-    (!given.has("objective") || given.value("objective") === "binary");
+  const byClass = binary && (given.changed("pos_bagging_fraction") || given.changed("neg_bagging_fraction"));
   return given.copy(
     "bagging_freq",
     ...(byClass ? ["pos_bagging_fraction", "neg_bagging_fraction"] : ["bagging_fraction"]),

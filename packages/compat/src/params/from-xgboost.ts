@@ -26,22 +26,34 @@ export const XGBOOST_OBJECTIVE_NOTES: Readonly<Record<string, string | undefined
 export const UNSUPPORTED_XGBOOST_OBJECTIVES = ["rank:map"];
 
 /** Translates XGBoost's parameters, with its defaults for those left out. */
-export function fromXGBoostParams(source: ParameterSource, { features }: DataFacts = {}): Translation {
+export function fromXGBoostParams(source: ParameterSource, { features, classes = 0 }: DataFacts = {}): Translation {
   const entries = readEntries(source);
-  const given = new Given(xgboostTable, entries, lightgbmTable);
-  const objective = objectiveOptions(given);
-  const booster = given.choose("booster", { gbtree: treeOptions, dart: treeOptions, gblinear: linearOptions });
   const scikitLearn = entries.some(([name, value]) => SCIKIT_LEARN_ONLY.includes(name) && value === null);
+  const given = new Given(xgboostTable, entries, lightgbmTable);
+  if (!given.has("objective")) given.note("objective", "not given, so it is squared error, as in xgboost.train");
+  // XGBClassifier names the binary objective until it has seen the labels.
+  const multiclass = scikitLearn && classes > 2 && given.value("objective") === "binary:logistic";
+  const objective = objectiveOptions(given, multiclass ? "multi:softprob" : (given.value("objective") as string));
+  const booster = given.choose("booster", { gbtree: treeOptions, dart: treeOptions, gblinear: linearOptions });
   const options = {
     ...objective,
     ...runOptions(given, scikitLearn, objective.objective),
     ...categoricalOption(given, features),
     ...booster(given, objective.objective),
   };
-  return { options, notes: given.finish() };
+  const forest = scikitLearn && isForestClass(given);
+  if (forest) given.note("n_estimators", "these are the defaults of the XGBRF classes, so it counts one round's trees");
+  return {
+    options: { ...options, ...(forest && { rounds: 1, parallelTrees: options.rounds }) },
+    notes: given.finish(),
+  };
 }
 
-function readEntries(source: ParameterSource, { features }: DataFacts = {}): Entry[] {
+/** `get_params()` does not name its class, but only these have such a rate and penalty. */
+const isForestClass = (given: Given): boolean =>
+  given.number("eta", 0) === 1 && given.number("lambda", 0) === 1e-5 && !given.changed("num_parallel_tree");
+
+function readEntries(source: ParameterSource): Entry[] {
   const entries = entriesOf(source);
   const learner = entries.find(([name]) => name === "learner")?.[1];
   if (isRecord(learner)) return flattenConfig(learner);
@@ -52,10 +64,9 @@ function readEntries(source: ParameterSource, { features }: DataFacts = {}): Ent
     : entries;
 }
 
-function objectiveOptions(given: Given): { objective: ObjectiveSpec } & TranslatedOptions {
-  const name = given.value("objective") as string;
+function objectiveOptions(given: Given, name: string): { objective: ObjectiveSpec } & TranslatedOptions {
   if (UNSUPPORTED_XGBOOST_OBJECTIVES.includes(name)) given.refuse("objective", "use rank:ndcg or rank:pairwise");
-  const { transform, ...known } = given.choose("objective", xgboostObjectives);
+  const { transform, ...known } = given.choose("objective", xgboostObjectives, name);
   const objective = known.spec((setting) => {
     if (!given.has(setting)) return undefined;
     const value = setting.endsWith("_alpha")
@@ -85,7 +96,11 @@ function objectiveOptions(given: Given): { objective: ObjectiveSpec } & Translat
   return { objective, ...(margins.length > 0 && { intercept: margins.length === 1 ? margins[0] + 0 : margins }) };
 }
 
-function runOptions(given: Given, scikitLearn: boolean, objective: ObjectiveSpec): TranslatedOptions {
+function runOptions(
+  given: Given,
+  scikitLearn: boolean,
+  objective: ObjectiveSpec,
+): { rounds: number } & TranslatedOptions {
   const rounds = given.number("n_estimators", scikitLearn ? 100 : 10);
   if (!given.has("n_estimators") && !scikitLearn)
     given.note("num_boost_round", "not given, so rounds is 10, as in xgboost.train");
@@ -94,20 +109,19 @@ function runOptions(given: Given, scikitLearn: boolean, objective: ObjectiveSpec
   const metrics = given
     .list("eval_metric")
     .map((metric) =>
-      metric === "quantile" ? `quantile@${[objective.alpha as number].flat().join()}` : String(metric),
+      metric === objective.name && objective.alpha
+        ? `${objective.name}@${[objective.alpha as number].flat().join()}`
+        : String(metric),
     );
   return {
     rounds,
     ...given.copy("seed"),
     ...(threads > 0 && { threads }),
     ...(earlyStopping > 0 && { earlyStopping }),
-    ...metricOptions(
-      given,
-      "XGBoost",
-      "eval_metric",
-      [...metrics.slice(-1), ...metrics.slice(0, -1)],
-      earlyStopping > 0,
-    ),
+    ...metricOptions(given, "XGBoost", "eval_metric", [...metrics.slice(-1), ...metrics.slice(0, -1)], {
+      stopsEarly: earlyStopping > 0,
+      objective,
+    }),
   };
 }
 
@@ -129,17 +143,10 @@ function treeOptions(given: Given, objective: ObjectiveSpec): TranslatedOptions 
   if (!given.list("updater").every((updater) => /^(grow_|prune$)/.test(String(updater)))) {
     given.refuse("updater", "only updaters that grow trees are translated");
   }
-  const learningRate = given.number("eta", 0.3);
   const l2 = given.number("lambda", 1);
-  if (learningRate === 1 && l2 === 1e-5 && !given.changed("num_parallel_tree")) {
-    given.note(
-      "n_estimators",
-      "these look like XGBRF's defaults. If so, pass that count as num_parallel_tree, with n_estimators = 1",
-    );
-  }
   const sampling = given.choose("sampling_method", { uniform: "uniform", gradient_based: "gradient" });
   return {
-    learningRate,
+    learningRate: given.number("eta", 0.3),
     growth: given.choose("grow_policy", { depthwise: "depthwise", lossguide: "leafwise" }),
     ...given.copy("max_depth", "max_leaves", "min_child_weight", "gamma", "alpha", "num_parallel_tree"),
     minSamplesLeaf: 1,

@@ -11,6 +11,8 @@ import {
 } from "./parameter.js";
 import { parseLiteral, parseParameterText, type Entry } from "./text.js";
 
+/** XGBoost's configuration is 7 levels deep. */
+const MAX_DEPTH = 12;
 const FLAGS = new Map<unknown, boolean>(
   Object.entries({ true: true, 1: true, "+": true, false: false, 0: false, "-": false }),
 );
@@ -19,7 +21,11 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 export const show = (value: unknown): string =>
-  typeof value === "function" ? "a function" : JSON.stringify(value).slice(0, 80);
+  typeof value === "function"
+    ? "a function"
+    : typeof value === "number" || typeof value === "bigint"
+      ? `${value}`
+      : JSON.stringify(value).slice(0, 80);
 
 /** `get_params()` gives null for whatever is left at its default. */
 const isUnset = (value: unknown): boolean =>
@@ -29,8 +35,15 @@ const isUnset = (value: unknown): boolean =>
   (Array.isArray(value) && value.length === 0) ||
   (typeof value === "string" && /^(|\(\)|\[\]|nan|NaN|null)$/.test(value.trim()));
 
+const nestsBeyond = (levels: number, value: unknown): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((each) => nestsBeyond(levels - 1, each)));
+
 export function entriesOf(source: ParameterSource): Entry[] {
   const parsed = typeof source === "string" ? parseParameterText(source) : source;
+  if (nestsBeyond(MAX_DEPTH, parsed))
+    throw new RangeError(`The parameters are nested more than ${MAX_DEPTH} levels deep.`);
   if (isRecord(parsed) && !(parsed instanceof Uint8Array))
     return parsed instanceof Map ? [...(parsed as Map<string, unknown>)] : Object.entries(parsed);
   if (Array.isArray(parsed) && parsed.every((entry) => Array.isArray(entry) && typeof entry[0] === "string"))
@@ -93,9 +106,8 @@ export class Given {
     return this.value(name) as boolean;
   }
 
-  /** What `choices` has for the value. */
-  choose<Choice>(name: string, choices: Readonly<Record<string, Choice>>): Choice {
-    const value = this.value(name) as string;
+  /** What `choices` has for the parameter's value, or for what that stands for. */
+  choose<Choice>(name: string, choices: Readonly<Record<string, Choice>>, value = this.value(name) as string): Choice {
     if (Object.hasOwn(choices, value)) return choices[value];
     return this.fail(name, `is not one of ${Object.keys(choices).join(", ")}`);
   }

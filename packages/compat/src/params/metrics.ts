@@ -1,4 +1,5 @@
 /** The metrics that have a counterpart. A name may be followed by `@` and a number. */
+import type { ObjectiveSpec } from "@boostwood/model";
 import type { Given } from "./given.js";
 import type { Library, TranslatedOptions } from "./parameter.js";
 
@@ -13,6 +14,7 @@ const METRICS: Readonly<Record<string, Readonly<Record<Library, string>>>> = {
   mape: { XGBoost: "mape", LightGBM: "mape mean_absolute_percentage_error" },
   r2: { XGBoost: "", LightGBM: "r2" },
   pinball: { XGBoost: "quantile", LightGBM: "quantile" },
+  expectileLoss: { XGBoost: "expectile", LightGBM: "" },
   poissonDeviance: { XGBoost: "poisson-nloglik", LightGBM: "poisson" },
   gammaDeviance: { XGBoost: "gamma-deviance gamma-nloglik", LightGBM: "gamma_deviance gamma" },
   tweedieDeviance: { XGBoost: "tweedie-nloglik", LightGBM: "tweedie" },
@@ -30,10 +32,10 @@ const METRICS: Readonly<Record<string, Readonly<Record<Library, string>>>> = {
   aftLoss: { XGBoost: "aft-nloglik", LightGBM: "" },
 };
 
-const TAKES_NUMBER = ["ndcg", "map", "tweedieDeviance", "pinball"];
+const TAKES_NUMBER = ["ndcg", "map", "tweedieDeviance", "pinball", "expectileLoss"];
 
 /** Undefined where there is no counterpart. */
-export function ourMetric(library: Library, theirs: string): string | undefined {
+function ourMetric(library: Library, theirs: string): string | undefined {
   const [name, argument] = theirs.split("@");
   const ours = Object.keys(METRICS).find((key) => METRICS[key][library].split(" ").includes(name));
   if (argument === undefined) return ours;
@@ -59,11 +61,12 @@ export function metricOptions(
   library: Library,
   parameter: string,
   metrics: readonly string[],
-  stopsEarly: boolean,
+  { stopsEarly, objective }: { readonly stopsEarly: boolean; readonly objective?: ObjectiveSpec },
 ): TranslatedOptions {
   const translated = metrics.flatMap((theirs, index) => {
     const ours = ourMetric(library, theirs);
-    if (ours) return [ours];
+    // In both libraries, the objective's setting for the gains is NDCG's too.
+    if (ours) return [objective?.gain === "linear" ? ours.replace(/^ndcg/, "linearNdcg") : ours];
     if (stopsEarly && index === 0)
       given.refuse(parameter, `early stopping watches "${theirs}", and no built-in metric is like it`);
     given.note(parameter, `"${theirs}" is left out: no built-in metric is like it`);

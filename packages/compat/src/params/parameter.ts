@@ -80,7 +80,7 @@ export interface LibraryParameters {
 export interface DataFacts {
   /** The names of the columns apart from the target, in order. The libraries refer to them by position. */
   readonly features?: readonly string[];
-  /** How many classes there are. */
+  /** How many classes there are, where the task is classification. */
   readonly classes?: number;
 }
 

@@ -24,6 +24,7 @@ function tokenAsJson(token: string, wrapped: string | undefined, at: number, tex
   if (token[0] === "#") return "";
   if (token[0] === "'") return JSON.stringify(token.slice(1, -1).replace(/\\(['\\])/g, "$1"));
   if (!/^[\d.+-]/.test(token)) return PYTHON_WORDS.get(token) ?? token;
+  if (Number.isNaN(Number(token))) throw new Error(`"${token}" is not a number`);
   // A number may be written .5, or be a key.
   return text[at + token.length] === ":" ? JSON.stringify(token) : String(Number(token));
 }
@@ -32,15 +33,28 @@ function tokenAsJson(token: string, wrapped: string | undefined, at: number, tex
 export const parseLiteral = (text: string): unknown =>
   JSON.parse(text.replace(PYTHON_TOKEN, tokenAsJson).replace(STRING_OR_TRAILING_COMMA, "$1"));
 
+function parameterSection(lightgbmModel: string): string {
+  const section = /^parameters:([^]*)^end of parameters/m.exec(
+    lightgbmModel.slice(lightgbmModel.lastIndexOf("\nparameters:")),
+  );
+  if (section) return section[1];
+  throw new Error("This LightGBM model does not list its parameters.");
+}
+
 /** An object for JSON or a dict, and otherwise a list of entries. */
 export function parseParameterText(file: string): unknown {
   const text = file.trim();
-  if (/^(\{|\[\s*[[(])/.test(text))
-    return within("The parameters are neither JSON nor a Python dict", () => parseLiteral(text));
+  // Code has comments, and gives the dict a name.
+  const literal = text
+    .replace(/^[ \t]*#.*/gm, "")
+    .trimStart()
+    .replace(/^\w+\s*=\s*(?=\{\s*["'#])/, "");
+  if (/^(\{|\[\s*[[(])/.test(literal))
+    return within("The parameters are neither JSON nor a Python dict", () => parseLiteral(literal));
   if (text === "") throw new Error("The parameter file is empty. Write {} for the library's defaults.");
-  return file.split(/\r\n?|\n/).flatMap((line, index): Entry[] => {
+  return (/^tree\s*\n/.test(text) ? parameterSection(text) : file).split(/\r\n?|\n/).flatMap((line, index): Entry[] => {
     const content = line.split("#", 1)[0].trim();
-    if (content === "") return [];
+    if (content === "" || content === "---") return [];
     // LightGBM's model files list them as `[name: value]`.
     const match = /^([\w[\]]+)\s*[=:](.*)$/.exec(/^\[.*\]$/.test(content) ? content.slice(1, -1) : content);
     if (!match)

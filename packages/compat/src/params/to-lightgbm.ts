@@ -133,7 +133,7 @@ function rowParams(ours: Ours): Params {
   const share = ours.number("subsample");
   const bagging_freq = ours.number("subsampleEvery");
   if (!ours.changed("subsamplePositive") && !ours.changed("subsampleNegative"))
-    return share < 1 ? { bagging_fraction: share, bagging_freq } : {};
+    return { bagging_fraction: share, bagging_freq };
   return {
     pos_bagging_fraction: ours.number("subsamplePositive", share),
     neg_bagging_fraction: ours.number("subsampleNegative", share),

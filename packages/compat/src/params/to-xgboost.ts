@@ -16,7 +16,7 @@ export function toXGBoostParams(options: object, facts: DataFacts = {}): Library
   const spec = ours.objective ?? { name: "squared" };
   const objective = objectiveParams(ours, spec);
   const doubled = ["softmax", "lambdaRank", "pairwise"].includes(spec.name);
-  const metrics = ours.metrics().map(([name, number]) => (number && name !== "quantile" ? `${name}@${number}` : name));
+  const metrics = ours.metrics().map(([name, number]) => (number && name !== spec.name ? `${name}@${number}` : name));
   return ours.finish({
     ...objective,
     ...ours.classCount(),
@@ -39,6 +39,10 @@ function objectiveParams(ours: Ours, spec: ObjectiveSpec): { objective: string }
   switch (spec.name) {
     case "logistic":
       return { objective, scale_pos_weight: spec.scalePosWeight };
+    case "squaredLog":
+      if (spec.link !== "identity")
+        ours.note("objective", "XGBoost's margins are not logarithms, so large labels need more rounds");
+      return { objective };
     case "pseudoHuber":
       return { objective, huber_slope: spec.delta };
     case "quantile":
@@ -141,6 +145,8 @@ function linearParams(ours: Ours, hessianRatio: number, spec: ObjectiveSpec): Pa
   const units = ours.inHessianUnits(hessianRatio);
   if (ours.value("center")) ours.note("center", "XGBoost does not centre columns, so scale them or allow more rounds");
   if (ours.value("imputeMissing")) ours.note("imputeMissing", "in XGBoost a missing value adds nothing");
+  if (ours.number("tolerance") > 0)
+    ours.note("tolerance", "XGBoost's is a change in weight, not a share of the largest");
   return {
     booster: "gblinear",
     updater: "coord_descent",

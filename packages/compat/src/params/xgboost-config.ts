@@ -12,7 +12,7 @@ const STATE = [
   "boost_from_average",
   "base_score",
 ];
-const MAX_DEPTH = 8;
+const LINEAR_RESET = Object.entries({ eta: "0.5", lambda: "0", alpha: "0" });
 
 /** The parameters in the `learner` of XGBoost's `save_config()`, which keeps them as text in nested groups. */
 export function flattenConfig(learner: Record<string, unknown>): Entry[] {
@@ -22,14 +22,19 @@ export function flattenConfig(learner: Record<string, unknown>): Entry[] {
     );
   }
   const found = new Map<string, string>();
-  function collect(group: unknown, depth: number): void {
-    if (typeof group !== "object" || group === null || depth > MAX_DEPTH) return;
+  function collect(group: unknown): void {
+    if (typeof group !== "object" || group === null) return;
     for (const [name, value] of Object.entries(group)) {
       if (typeof value === "string") found.set(name, value);
-      else if (name !== "metrics") collect(value, depth + 1);
+      else if (name !== "metrics") collect(value);
     }
   }
-  collect(learner, 0);
+  collect(learner);
+  if (found.get("booster") === "gblinear" && LINEAR_RESET.every(([name, value]) => found.get(name) === value)) {
+    throw new Error(
+      "XGBoost resets a linear booster's rate and penalties once it has trained, so this save_config() may not hold them. Pass the parameters themselves.",
+    );
+  }
 
   const count = (name: string): number => Math.max(Number(found.get(name) ?? 1), 1);
   const rounds =
@@ -37,7 +42,7 @@ export function flattenConfig(learner: Record<string, unknown>): Entry[] {
   const metrics: unknown[] = Array.isArray(learner.metrics) ? learner.metrics : [];
   return [
     ...[...found].filter(([name]) => !STATE.includes(name)),
-    ["n_estimators", rounds || null],
+    ["num_boost_round", rounds || null],
     ["eval_metric", metrics.map((metric) => (isRecord(metric) ? metric.name : metric))],
     // Otherwise it is the estimate from that booster's labels.
     ["base_score", found.get("boost_from_average") === "1" ? null : found.get("base_score")],

@@ -86,7 +86,7 @@ export const xgboostTable: ParameterTable = {
     ),
     exact("feature_selector", "cyclic", "featureSelector"),
     exact("top_k", 0, "topFeatures"),
-    exact("tolerance", 0, "tolerance"),
+    approximate("tolerance", 0, "tolerance", "it is a share of the largest round's change, not a change in weight"),
 
     ...irrelevant("Read from the data", "num_class, num_target, num_feature, enable_categorical, use_label_encoder"),
     ...irrelevant(

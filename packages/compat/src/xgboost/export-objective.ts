@@ -22,10 +22,12 @@ export function exportObjective({
     range(outputs).map((k) => (k + 1) / (outputs + 1)),
   );
   const quantile = { name: "reg:quantileerror", quantile_loss_param: { quantile_alpha: levels } };
+  const expectile = { name: "reg:expectileerror", expectile_loss_param: { expectile_alpha: levels } };
 
   switch (transform.type) {
     case "identity":
       if (spec.name === "quantile" && outputs === 1) return quantile;
+      if (spec.name === "expectile" && outputs === 1) return expectile;
       if (spec.name === "absolute") return { name: "reg:absoluteerror" };
       if (spec.name === "pseudoHuber")
         return { name: "reg:pseudohubererror", pseudo_huber_param: { huber_slope: text(spec.delta, 1) } };
@@ -55,8 +57,10 @@ export function exportObjective({
     case "sorted":
       return quantile;
     case "cumulativeSoftplus":
-      return { name: "reg:expectileerror", expectile_loss_param: { expectile_alpha: levels } };
+      return expectile;
     default:
-      throw new Error(`no objective there has the ${transform.type} output transform. Export to LightGBM or ONNX`);
+      throw new Error(
+        `no objective there has the ${transform.type} output transform. Export to ${transform.type === "expm1" ? "" : "LightGBM or "}ONNX`,
+      );
   }
 }

@@ -42,9 +42,7 @@ function importDocument(document: ModelDocument, rounds: ImportOptions["rounds"]
   const { name } = learner.objective;
   if (!Object.hasOwn(xgboostObjectives, name)) throw new Error(`its objective, "${name}", is unknown`);
   const objective = xgboostObjectives[name];
-  const unsorted = outputs === 1 || version[0] * 100 + version[1] < FIRST_TO_SORT_QUANTILES;
-  const transform: OutputTransform =
-    objective.transform.type === "sorted" && unsorted ? { type: "identity" } : objective.transform;
+  const transform = transformOf(objective.transform, outputs, version);
   const base = baseMargins(learner, transform, outputs);
 
   const booster = learner.gradient_booster;
@@ -67,6 +65,13 @@ function importDocument(document: ModelDocument, rounds: ImportOptions["rounds"]
 
 /** Release 3.4, as major × 100 + minor. */
 const FIRST_TO_SORT_QUANTILES = 304;
+
+/** The transforms that keep levels in order do nothing to a single level. */
+function transformOf(usual: OutputTransform, outputs: number, version: ArrayLike<number>): OutputTransform {
+  const ordersLevels = usual.type === "sorted" || usual.type === "cumulativeSoftplus";
+  const tooOld = usual.type === "sorted" && version[0] * 100 + version[1] < FIRST_TO_SORT_QUANTILES;
+  return (ordersLevels && outputs === 1) || tooOld ? { type: "identity" } : usual;
+}
 
 /** An objective keeps its parameters in a group whose name differs from one to the next. */
 function settingsOf({ objective }: Learner): ReadSetting {

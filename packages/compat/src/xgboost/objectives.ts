@@ -62,7 +62,7 @@ const squared: XGBoostObjective = { transform: identity, spec: () => ({ name: "s
 export const xgboostObjectives: Readonly<Record<string, XGBoostObjective>> = {
   "reg:squarederror": squared,
   "reg:linear": squared,
-  "reg:squaredlogerror": { transform: identity, spec: () => ({ name: "squaredLog" }) },
+  "reg:squaredlogerror": { transform: identity, spec: () => ({ name: "squaredLog", link: "identity" }) },
   "reg:absoluteerror": { transform: identity, spec: () => ({ name: "absolute" }) },
   "reg:pseudohubererror": {
     transform: identity,
