@@ -1,0 +1,116 @@
+"""The libraries' side of the compat suite."""
+
+import sys
+import warnings
+from pathlib import Path
+
+import lightgbm
+import numpy as np
+import pandas as pd
+import xgboost
+from bench import as_matrix, measure, serve
+
+
+def write_cases(job):
+    import make_interop_cases
+
+    sys.argv[1:] = [job["folder"], str(job["seed"])]
+    make_interop_cases.main()
+
+
+def predictor(export):
+    """Returns a function from rows to predictions, by the library that the model was exported to."""
+    if export["target"] == "xgboost":
+        booster = xgboost.Booster({"nthread": 1}, model_file=export["path"])
+        return lambda rows: booster.predict(
+            xgboost.DMatrix(rows, enable_categorical=True, nthread=1), validate_features=isinstance(rows, pd.DataFrame)
+        )
+    if export["target"] == "lightgbm":
+        booster = lightgbm.Booster(model_file=export["path"])
+        booster.dump_model()
+        return lambda rows: booster.predict(rows, num_threads=1)
+
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(export["path"], options)
+    element = np.float64 if export["target"] == "onnx64" else np.float32
+    return lambda rows: session.run(["prediction"], {"input": rows.astype(element)})[0]
+
+
+def labelled_frame(codes, features):
+    """Categories by label, in another order than the model's."""
+
+    def column(values, labels):
+        if labels is None:
+            return values
+        cells = [None if np.isnan(code) else labels[int(code)] for code in values]
+        return pd.Categorical(cells, categories=labels[::-1])
+
+    return pd.DataFrame({each["name"]: column(values, each.get("labels")) for each, values in zip(features, codes.T)})
+
+
+def predict_exports(job):
+    """For each export: its answers in a batch, row by row, and from a data frame where it has labels."""
+
+    def answers(export):
+        predict, rows = predictor(export), as_matrix(export["rows"])
+        results = [predict(rows), np.concatenate([predict(rows[at : at + 1]) for at in range(len(rows))])]
+        if export["byLabel"]:
+            results.append(predict(labelled_frame(rows, export["features"])))
+        return [np.ravel(result).astype(float) for result in results]
+
+    return [answers(export) for export in job["exports"]]
+
+
+def train(library, params, x, y, categorical, threads):
+    """Returns the model's prediction function."""
+    params = {**params, "n_jobs": threads}
+    if library == "lightgbm":
+        data = lightgbm.Dataset(x, y, categorical_feature=categorical)
+        return lightgbm.train({**params, "verbose": -1}, data).predict
+
+    def matrix(rows, labels=None):
+        types = ["c" if column in categorical else "q" for column in range(rows.shape[1])]
+        return xgboost.DMatrix(rows, labels, feature_types=types, enable_categorical=True, nthread=threads)
+
+    rounds = params.pop("n_estimators")
+    booster = xgboost.train(params, matrix(x, y), rounds)
+    return lambda rows: booster.predict(matrix(rows))
+
+
+def train_runs(job):
+    """Seeds × problems: the test predictions. A seed also shuffles the columns, which decides ties between splits."""
+
+    def run(problem, seed):
+        x, test = as_matrix(problem["train"]["data"]), as_matrix(problem["test"]["data"])
+        order = np.random.default_rng(seed).permutation(x.shape[1]) if seed else np.arange(x.shape[1])
+        categorical = [at for at, column in enumerate(order) if column in problem["categorical"]]
+        params = {**job["params"], "random_state": seed}
+        predict = train(job["library"], params, x[:, order], problem["train"]["labels"], categorical, job["threads"])
+        return np.ravel(predict(test[:, order])).astype(float)
+
+    return [[run(problem, seed) for problem in job["problems"]] for seed in range(job["seeds"])]
+
+
+def write_large_models(job):
+    """Labels that are mostly noise keep every tree full."""
+    folder, rng = Path(job["folder"]), np.random.default_rng(1)
+    x = rng.normal(size=(20_000, 20))
+    y = x[:, 0] * x[:, 1] + np.sin(3 * x).sum(axis=1) + rng.normal(size=len(x))
+    booster = xgboost.train({"max_depth": 8, "eta": 0.005, "colsample_bytree": 0.3}, xgboost.DMatrix(x, y), 1000)
+    booster.save_model(folder / "xgboost.json")
+    booster.save_model(folder / "xgboost.ubj")
+    params = {"max_depth": 8, "num_leaves": 256, "learning_rate": 0.005, "min_data": 1, "feature_fraction": 0.3}
+    lightgbm.train({**params, "verbose": -1}, lightgbm.Dataset(x, y), 1000).save_model(folder / "lightgbm.txt")
+
+
+def time_load(job):
+    library = lightgbm if job["path"].endswith(".txt") else xgboost
+    return measure(lambda: library.Booster(model_file=job["path"]))["seconds"]
+
+
+warnings.simplefilter("ignore")
+ACTIONS = [write_cases, predict_exports, train_runs, write_large_models, time_load]
+serve(lambda job: {action.__name__: action for action in ACTIONS}[job["action"]](job))
