@@ -9,6 +9,7 @@ export { encodedWidth, featureName, matchColumns } from "./match.js";
 export { matrix, sparseMatrix, type SparseParts } from "./matrix.js";
 export * from "./model-data.js";
 export { createModel, type Model } from "./model.js";
+export * as portable from "./portable-math.js";
 export { classifyMargins, predictEncoded, startBatch, type PredictOptions } from "./predict.js";
 export { firstRounds } from "./rounds.js";
 export type * from "./schema.js";

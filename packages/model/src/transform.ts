@@ -1,4 +1,5 @@
 import type { OutputTransform } from "./model-data.js";
+import { exp, expm1, log1p } from "./portable-math.js";
 
 export const TRANSFORM_TYPES: readonly OutputTransform["type"][] = [
   "identity",
@@ -17,14 +18,14 @@ export const TRANSFORM_TYPES: readonly OutputTransform["type"][] = [
 const SMALLEST_GAP = 1e-6;
 
 function softplus(margin: number): number {
-  return Math.max(margin, 0) + Math.log1p(Math.exp(-Math.abs(margin)));
+  return Math.max(margin, 0) + log1p(exp(-Math.abs(margin)));
 }
 
 function softmax(values: Float64Array, start: number, end: number): void {
   let largest = values[start];
   for (let i = start + 1; i < end; i++) largest = Math.max(largest, values[i]);
   let total = 0;
-  for (let i = start; i < end; i++) total += values[i] = values[i] === largest ? 1 : Math.exp(values[i] - largest);
+  for (let i = start; i < end; i++) total += values[i] = values[i] === largest ? 1 : exp(values[i] - largest);
   for (let i = start; i < end; i++) values[i] /= total;
 }
 
@@ -44,13 +45,13 @@ export function applyTransform(transform: OutputTransform, values: Float64Array,
     case "identity":
       break;
     case "sigmoid":
-      for (let i = 0; i < length; i++) values[i] = 1 / (1 + Math.exp(-transform.scale * values[i]));
+      for (let i = 0; i < length; i++) values[i] = 1 / (1 + exp(-transform.scale * values[i]));
       break;
     case "exp":
-      for (let i = 0; i < length; i++) values[i] = Math.exp(values[i]);
+      for (let i = 0; i < length; i++) values[i] = exp(values[i]);
       break;
     case "expm1":
-      for (let i = 0; i < length; i++) values[i] = Math.expm1(values[i]);
+      for (let i = 0; i < length; i++) values[i] = expm1(values[i]);
       break;
     case "softplus":
       for (let i = 0; i < length; i++) values[i] = softplus(values[i]);
