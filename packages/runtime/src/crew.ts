@@ -37,7 +37,7 @@ export class Crew {
   }
 
   /** Runs a job's tasks on all threads. Returns a promise only if the last of them keep this thread waiting. */
-  run(kernel: Task, job: number, tasks: number): Promise<void> | undefined {
+  run(kernel: Task, job: number, tasks: number, meanwhile?: () => void): Promise<void> | undefined {
     if (tasks > MAX_TASKS) throw new RangeError(`A job may have ${MAX_TASKS} tasks at most, not ${tasks}.`);
     if (this.failure) throw this.failure;
     if (!this.workers) this.hire();
@@ -49,6 +49,7 @@ export class Crew {
     Atomics.store(control, Control.ticket, (this.kernels.length << TASK_BITS) | tasks);
     if (Atomics.load(control, Control.sleepers)) Atomics.notify(control, Control.ticket, tasks - 1);
     try {
+      meanwhile?.();
       claimTasks(control, this.kernels, 0);
     } catch (error) {
       Atomics.store(control, Control.failed, 1);

@@ -94,12 +94,22 @@ export class Workspace {
     return this.heap.mark();
   }
 
-  /** Calls `kernel(job, task, thread)` for each task, in any order and, unless `share` is false, on any thread. */
-  async run(kernel: Task, job: { readonly address: number }, tasks: number, share = true): Promise<void> {
+  /**
+   * Calls `kernel(job, task, thread)` for each task, in any order and, unless `share` is false, on any thread. This
+   * thread calls `meanwhile` while the others start on the tasks. If that throws, the workspace is not used again.
+   */
+  async run(
+    kernel: Task,
+    job: { readonly address: number },
+    tasks: number,
+    share = true,
+    meanwhile?: () => void,
+  ): Promise<void> {
     if (this.crew && share && tasks > 1) {
-      const stragglers = this.crew.run(kernel, job.address, tasks);
+      const stragglers = this.crew.run(kernel, job.address, tasks, meanwhile);
       if (stragglers) await stragglers;
     } else {
+      meanwhile?.();
       for (let task = 0; task < tasks; task++) kernel(job.address, task, 0);
     }
     if (this.turnIsOver()) await this.breathe();
