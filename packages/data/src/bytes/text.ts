@@ -18,7 +18,7 @@ export async function* textChunks(input: Input, encoding: string | undefined): A
     } catch (cause) {
       throw new Error(
         `The file is not valid ${decoder.encoding.toUpperCase()} text. ` +
-          'Set the option \"encoding\" to the one it was saved in, such as "windows-1252".',
+          'Set the option "encoding" to the one it was saved in, such as "windows-1252".',
         { cause },
       );
     }

@@ -49,6 +49,10 @@ export function hasTooManyIds({ pieces }: RawColumn, { limits }: ReadSettings): 
   return true;
 }
 
+function lookUp(codes: Int32Array, byCode: readonly number[], into: Int32Array): void {
+  for (let row = 0; row < codes.length; row++) into[row] = byCode[codes[row]];
+}
+
 export function categoriesFromText(
   { name, pieces }: RawColumn,
   label: Labeller,
@@ -61,8 +65,7 @@ export function categoriesFromText(
   for (const anyPiece of pieces) {
     const piece = asText(anyPiece);
     const recoded = textsOf(piece).map((text) => (missing.has(text) ? -1 : dictionary.codeOf(label(text))));
-    for (let row = 0; row < piece.codes.length; row++) codes[start + row] = recoded[piece.codes[row]];
-    start += piece.codes.length;
+    lookUp(piece.codes, recoded, codes.subarray(start, (start += piece.codes.length)));
   }
   return { name, type: "category", codes, labels: dictionary.labels };
 }

@@ -2,6 +2,7 @@
 import type { Readings } from "./numbers.js";
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
+const DAYS_IN_MONTH = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
 const LONGEST_DATE = 80;
 
@@ -18,9 +19,10 @@ const NAME_THEN_DAY = /^(?<month>[a-z]{3,9})\.?[- ](?:(?<day>\d\d?)(?:st|nd|rd|t
 /** NaN for a day that the calendar does not have. Years of two digits run from 1969 to 2068, as in POSIX. */
 function midnight(yearText: string, month: number, day: number): number {
   const year = Number(yearText) + (yearText.length > 2 ? 0 : Number(yearText) < 69 ? 2000 : 1900);
-  const date = new Date(0);
-  const time = date.setUTCFullYear(year, month - 1, day);
-  return date.getUTCMonth() === month - 1 ? time : NaN;
+  const isLeap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+  if (!(day >= 1 && day <= (month === 2 && isLeap ? 29 : DAYS_IN_MONTH[month - 1]))) return NaN;
+  // Date.UTC takes the years below 100 for the 1900s.
+  return year < 100 ? new Date(0).setUTCFullYear(year, month - 1, day) : Date.UTC(year, month - 1, day);
 }
 
 function readDay(text: string): Readings | undefined {

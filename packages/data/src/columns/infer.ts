@@ -3,6 +3,7 @@ import { readDate, readTime } from "./dates.js";
 import type { Notation, Quantity } from "./notation.js";
 import { hasLeadingZero, readBoolean, readNumber } from "./numbers.js";
 import { rowsIn, textsOf, valueAt, type NumberPiece, type RawColumn, type TextPiece } from "./piece.js";
+import { remembering } from "./remember.js";
 
 export type ColumnType = Quantity | "boolean" | "text";
 
@@ -29,6 +30,7 @@ class Census {
   readonly tallies = new Map<ColumnType, Tally>();
   /** Set by a cell that proves the column to be text. */
   isText = false;
+  readonly #typeOf = remembering(typeOfCell);
 
   add(type: ColumnType, value: string | number, cells: number): void {
     let tally = this.tallies.get(type);
@@ -49,7 +51,7 @@ class Census {
     for (let row = 0; row < piece.codes.length; row++) cells[piece.codes[row]]++;
     textsOf(piece).forEach((text, code) => {
       if (notation.isMissing(text)) return;
-      const type = typeOfCell(text);
+      const type = this.#typeOf(text);
       const isDeclaredText = piece.declared && type !== "date" && type !== "time";
       if (isDeclaredText || hasLeadingZero(text)) this.isText = true;
       this.add(type, text, cells[code]);

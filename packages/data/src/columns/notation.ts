@@ -4,8 +4,20 @@ import { readOptions, type ReadSettings } from "../options.js";
 import { quote } from "../wording.js";
 import { readDate, readTime } from "./dates.js";
 import { readBoolean, readNumber, signOf, type Readings } from "./numbers.js";
-import { COMMA, fillValues, FIRST_MISSING, isMissingCell, rowsIn, rowsOf, spell, textsOf, valueAt } from "./piece.js";
+import {
+  COMMA,
+  fillValues,
+  findSpelling,
+  FIRST_MISSING,
+  isMissingCell,
+  rowsIn,
+  rowsOf,
+  spell,
+  textsOf,
+  valueAt,
+} from "./piece.js";
 import type { NumberPiece, RawColumn, TextPiece } from "./piece.js";
+import { remembering } from "./remember.js";
 
 export type Quantity = "number" | "date" | "time";
 /** An index into `Readings`, and into the choices of the option that settles it. */
@@ -30,6 +42,7 @@ interface Cell {
 
 interface Evidence {
   readonly quantity: Quantity;
+  readonly read: (text: string) => Readings | undefined;
   /** For each convention, the first cell that only it allows. */
   readonly proof: [Cell?, Cell?];
   /** The first cell that the conventions read differently. */
@@ -74,7 +87,7 @@ export class Notation {
 
   /** Takes note of what the cells prove. Throws for a cell that is not the quantity. */
   observe({ name, pieces }: RawColumn, quantity: Quantity): void {
-    const evidence = this.#evidence.get(name) ?? { quantity, proof: [] };
+    const evidence = this.#evidence.get(name) ?? { quantity, read: remembering(QUANTITIES[quantity].read), proof: [] };
     this.#evidence.set(name, evidence);
     for (const piece of pieces) {
       if (piece.type === "text") this.#observeText(name, piece, evidence);
@@ -105,7 +118,7 @@ export class Notation {
     let start = 0;
     for (const piece of pieces) {
       const part = values.subarray(start, (start += rowsOf(piece)));
-      if (piece.type === "text") this.#fillFromText(part, piece, quantity, convention);
+      if (piece.type === "text") this.#fillFromText(part, piece, evidence, convention);
       else fillValues(piece, part, convention === 0 ? COMMA + THOUSANDS_DIGITS : THOUSANDS_DIGITS);
     }
     this.#blankMissingNumbers(values);
@@ -113,8 +126,7 @@ export class Notation {
   }
 
   #observeText(name: string, piece: TextPiece, evidence: Evidence): void {
-    const { read } = QUANTITIES[evidence.quantity];
-    const { proof } = evidence;
+    const { read, proof } = evidence;
     textsOf(piece).forEach((text, code) => {
       if (this.isMissing(text)) return;
       const cell = (): Cell => ({ text, place: piece.place(piece.codes.indexOf(code)) });
@@ -144,11 +156,12 @@ export class Notation {
     for (let row = 0; !evidence.bare && row < digits.length; row++) {
       if (digits[row] !== 0 && isPresent(valueAt(piece, row))) evidence.bare = cell(row);
     }
-    for (let row = 0; spelling && row < spelling.length; row++) {
-      const convention = spelling[row] > COMMA ? 1 : 0;
-      if (spelling[row] === 0 || spelling[row] >= FIRST_MISSING || proof[convention]) continue;
-      if (couldBeThousands(digits[row], spelling[row] % COMMA)) evidence.doubtful ??= cell(row);
-      else proof[convention] = cell(row);
+    // Once a point is proven, only a comma can tell more.
+    const nextMark = (from: number): number =>
+      findSpelling(piece, from, proof[0] ? COMMA : 1, proof[1] ? COMMA : FIRST_MISSING);
+    for (let row = nextMark(0); row >= 0; row = nextMark(row + 1)) {
+      if (couldBeThousands(digits[row], spelling![row] % COMMA)) evidence.doubtful ??= cell(row);
+      else proof[spelling![row] > COMMA ? 1 : 0] = cell(row);
     }
   }
 
@@ -187,8 +200,7 @@ export class Notation {
     return proven[0] === proven[1] ? undefined : proven[0] ? 0 : 1;
   }
 
-  #fillFromText(values: Float64Array, piece: TextPiece, quantity: Quantity, convention: Convention): void {
-    const { read } = QUANTITIES[quantity];
+  #fillFromText(values: Float64Array, piece: TextPiece, { read }: Evidence, convention: Convention): void {
     const byCode = textsOf(piece).map((text) => (this.isMissing(text) ? NaN : read(text)![convention]));
     for (let row = 0; row < values.length; row++) values[row] = byCode[piece.codes[row]];
   }

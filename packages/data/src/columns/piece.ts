@@ -11,7 +11,7 @@ export interface NumberPiece {
   readonly type: "number";
   readonly place: Place;
   /** Each cell without its decimal mark, which mostly fits a small integer. Without `spelling`, the value itself. */
-  readonly digits: Uint8Array | Int32Array | Float64Array;
+  readonly digits: Uint8Array | Uint16Array | Int32Array | Float64Array;
   readonly spelling?: Uint8Array;
   readonly unit?: NumberColumn["unit"];
 }
@@ -55,33 +55,33 @@ const DIVISORS = Float64Array.from({ length: FIRST_MISSING + MISSING_CELLS.lengt
   spelling >= FIRST_MISSING ? NaN : Number(`1e${spelling % SHORTEST}`),
 );
 
+const MAY_COMPOSE = /[\u0300-\uffff]/;
+
 export function isMissingCell(text: string): boolean {
   return MISSING_INDEX.has(text);
 }
 
 /** Text that looks the same is the same: spaces around it do not count, nor how its accents are composed. */
 export function tidy(text: string): string {
-  return text.trim().normalize();
+  return MAY_COMPOSE.test(text) ? text.trim().normalize() : text.trim();
 }
 
-/** `clean` runs once for each distinct cell. */
-export function textPiece(
-  rows: number,
-  cellAt: (row: number) => string,
-  place: Place,
-  clean: (cell: string) => string = tidy,
-): TextPiece {
+export function textPiece(rows: number, cellAt: (row: number) => string, place: Place): TextPiece {
   const codes = new Int32Array(rows);
   const codeOfCell = new Map<string, number>();
   const texts: string[] = [];
   for (let row = 0; row < rows; row++) {
     const cell = cellAt(row);
     let code = codeOfCell.get(cell);
-    if (code === undefined) codeOfCell.set(cell, (code = texts.push(clean(cell)) - 1));
+    if (code === undefined) codeOfCell.set(cell, (code = texts.push(tidy(cell)) - 1));
     codes[row] = code;
   }
-  let end = 0;
-  const ends = new Int32Array(texts.map((text) => (end += text.length)));
+  return packTexts(codes, texts, place);
+}
+
+export function packTexts(codes: Int32Array, texts: readonly string[], place: Place): TextPiece {
+  const ends = new Int32Array(texts.length);
+  for (let code = 0, end = 0; code < texts.length; code++) ends[code] = end += texts[code].length;
   return { type: "text", place, codes, packed: texts.join(""), ends };
 }
 
@@ -101,6 +101,13 @@ export function textsOf({ packed, ends }: TextPiece): string[] {
 
 export function valueAt({ digits, spelling }: NumberPiece, row: number): number {
   return spelling ? digits[row] / DIVISORS[spelling[row]] : digits[row];
+}
+
+/** The first row from `start` on whose spelling is at least `least` and below `limit`, or -1. */
+export function findSpelling({ spelling }: NumberPiece, start: number, least: number, limit: number): number {
+  if (!spelling) return -1;
+  for (let row = start; row < spelling.length; row++) if (spelling[row] >= least && spelling[row] < limit) return row;
+  return -1;
 }
 
 /** Cells that are spelled as `thousands` have a mark that sets off no decimals. */

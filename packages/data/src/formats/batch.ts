@@ -2,7 +2,7 @@ import type { Input } from "../bytes/input.js";
 import type { Piece, Place } from "../columns/piece.js";
 import type { ReadSettings } from "../options.js";
 
-/** Some rows of a file. Only the columns that are asked for are decoded. */
+/** Some rows of a file. Only the columns that are asked for are decoded, before the next batch is. */
 export interface RawBatch {
   /** The same array for every batch, unless these rows bring new columns. */
   readonly names: readonly string[];

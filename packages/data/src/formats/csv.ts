@@ -1,18 +1,20 @@
-/** CSV and its relatives, a chunk at a time. Papa Parse reads every chunk that has a quote or anything else irregular. */
+/** CSV and its relatives, a chunk at a time. Papa Parse reads every chunk that is not plainly regular. */
 import Papa from "papaparse";
 import type { Input } from "../bytes/input.js";
 import { tooManyEmptyRows } from "../bytes/lines.js";
 import { textChunks } from "../bytes/text.js";
-import { textPiece, type Place } from "../columns/piece.js";
-import { cellAt, numberPiece, type Grid } from "../columns/scan.js";
+import type { Grid } from "../columns/grid.js";
+import type { Place } from "../columns/piece.js";
+import { scanNumbers } from "../columns/scan-numbers.js";
+import { scanText } from "../columns/scan-text.js";
 import type { Limits, ReadSettings } from "../options.js";
 import { count, quote } from "../wording.js";
 import { placeByLine, type RawBatch, type RawFile } from "./batch.js";
-import { gridFromRecords, gridFromRegularText } from "./csv-grid.js";
+import { GridMaker } from "./csv-grid.js";
 import { cleanCell, findLayout, isBlank, SAMPLE_RECORDS, type Layout } from "./csv-layout.js";
 
-/** A chunk's cells stay in the processor's cache while they are converted. Wide files need more, to hold some rows. */
-const CHUNK_LENGTH = 1 << 18;
+/** Long enough to repeat its texts, and short enough for the processor's cache. Wide files need more, to hold some rows. */
+const CHUNK_LENGTH = 1 << 19;
 const CHUNK_LENGTH_A_COLUMN = 1 << 10;
 const LONGEST_CHUNK = 1 << 23;
 const LONGEST_SAMPLE = 1 << 20;
@@ -23,10 +25,17 @@ function countLines(text: string): number {
   return lines;
 }
 
+interface Split {
+  readonly batch: RawBatch;
+  /** How much of the text made whole records. */
+  readonly length: number;
+}
+
 /** Splits text into records that all have the header's width, and knows the line of each. */
 class RecordSplitter {
   readonly #layout: Layout;
   readonly #limits: Limits;
+  readonly #grids: GridMaker;
   #line: number;
   #toSkip: number;
   #emptyRows = 0;
@@ -36,30 +45,32 @@ class RecordSplitter {
   constructor(layout: Layout, { limits, skipLines = 0 }: ReadSettings) {
     this.#layout = layout;
     this.#limits = limits;
+    this.#grids = new GridMaker(layout.delimiter, layout.names.length);
     this.#line = skipLines + 1;
     this.#toSkip = layout.skipped;
   }
 
   split(text: string): RawBatch {
     const whole = text.slice(0, text.lastIndexOf("\n") + 1);
-    const { names, delimiter } = this.#layout;
-    const lineCount = countLines(whole);
-    const grid = this.#toSkip > 0 ? undefined : gridFromRegularText(whole, delimiter, names.length, lineCount);
-    const { batch, length } = grid
-      ? { batch: batchOfGrid(names, grid, placeFromLine(this.#line)), length: whole.length }
-      : this.#parse(whole, lineCount);
-    if (grid) this.#line += lineCount;
+    const { batch, length } = this.#splitRegular(whole) ?? this.#parse(whole);
     this.rest = text.slice(length);
     if (this.rest.length > this.#limits.rowLength) throw this.unfinishedRow();
     return batch;
   }
 
-  /** `length` is how much of the text made whole records. */
-  #parse(text: string, lineCount: number): { batch: RawBatch; length: number } {
+  #splitRegular(text: string): Split | undefined {
+    const grid = this.#toSkip > 0 ? undefined : this.#grids.fromRegularText(text);
+    if (!grid) return undefined;
+    const place = placeFromLine(this.#line);
+    this.#line += grid.rows;
+    return { batch: batchOfGrid(this.#layout.names, grid, place), length: text.length };
+  }
+
+  #parse(text: string): Split {
     const { names, delimiter } = this.#layout;
     const parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: false });
     const { data, errors, meta } = parser.parse(text, 0, true) as Papa.ParseResult<string[]>;
-    const hasBreaksInCells = lineCount !== data.length;
+    const hasBreaksInCells = countLines(text) !== data.length;
     const malformed = errors.at(0)?.row;
 
     const records: string[][] = [];
@@ -77,7 +88,7 @@ class RecordSplitter {
       throw new Error(`Line ${this.#line} has a quote inside a quoted cell, or a quote that is not closed.`);
     }
     return {
-      batch: batchOfGrid(names, gridFromRecords(records, names.length), placeByLine(lines)),
+      batch: batchOfGrid(names, this.#grids.fromRecords(records), placeByLine(lines)),
       length: meta.cursor,
     };
   }
@@ -116,8 +127,7 @@ function batchOfGrid(names: readonly string[], grid: Grid, place: Place): RawBat
     rows: grid.rows,
     place,
     piece: (column, verbatim) =>
-      (verbatim ? undefined : numberPiece(grid, column, place, scratch)) ??
-      textPiece(grid.rows, (row) => cellAt(grid, row, column), place, cleanCell),
+      (verbatim ? undefined : scanNumbers(grid, column, place, scratch)) ?? scanText(grid, column, place, cleanCell),
   };
 }
 
@@ -137,7 +147,7 @@ async function readSample(chunks: AsyncIterator<string>, { skipLines = 0, limits
       throw new Error(`A line is longer than the limit of ${count(limits.rowLength)} characters.`);
     }
   }
-  if (text.includes("\0")) throw new Error('The file is not text, or needs the option \"encoding\" set to "utf-16le".');
+  if (text.includes("\0")) throw new Error('The file is not text, or needs the option "encoding" set to "utf-16le".');
   return text;
 }
 
