@@ -8,3 +8,4 @@ verifyDepsBeforeRun: install
 ignoredBuiltDependencies:
   - esbuild
   - msgpackr-extract
+  - workerd

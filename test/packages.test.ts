@@ -24,7 +24,8 @@ const MAY_IMPORT = {
   ...LIBRARY,
   cluster: ["core", "tune", "serialize", "data"],
   boostwood: Object.keys(LIBRARY),
-  cli: ["boostwood", "cluster"],
+  report: ["boostwood", "model"],
+  cli: ["boostwood", "cluster", "report"],
 };
 
 const packageOf = (specifier) => /^(@[^/]+\/)?[^/]+/.exec(specifier)[0];

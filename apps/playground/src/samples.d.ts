@@ -1,0 +1,4 @@
+declare module "samples/*?raw" {
+  const text: string;
+  export default text;
+}

@@ -1,0 +1,12 @@
+import { elementsOf } from "@boostwood/report";
+
+export const h = elementsOf(document);
+
+/** An element of index.html. */
+export function byId<Type extends HTMLElement = HTMLElement>(id: string): Type {
+  return document.getElementById(id) as Type;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

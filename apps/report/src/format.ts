@@ -1,0 +1,35 @@
+const isExtreme = (value: number): boolean => value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e15);
+
+const withMinus = (text: string): string => text.replace(/^-/, "−");
+
+/** To so many significant digits, but whole numbers in full. */
+export function formatNumber(value: number, digits = 4): string {
+  if (Number.isNaN(value)) return "undefined";
+  if (isExtreme(value)) return withMinus(Number(value.toPrecision(digits)).toExponential());
+  const rounded = Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits));
+  return withMinus((rounded + 0).toLocaleString("en", { maximumFractionDigits: 20 }));
+}
+
+const TICK_DIGITS = 6;
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: TICK_DIGITS });
+
+/** Short enough for an axis. A year keeps its four digits. */
+export function formatTick(value: number): string {
+  if (Math.abs(value) >= 1e4 && !isExtreme(value)) return withMinus(compact.format(value));
+  return formatNumber(value, TICK_DIGITS).replace(",", "");
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+const METRIC_TITLES = new Map([
+  ["logloss", "Log loss"],
+  ["accuracy", "Accuracy"],
+  ["auc", "AUC"],
+  ["rmse", "RMSE"],
+  ["mae", "MAE"],
+  ["r2", "R²"],
+]);
+
+export const metricTitle = (name: string): string => METRIC_TITLES.get(name) ?? name;
