@@ -19,6 +19,8 @@ const env = {
   PATH: process.env.PATH.split(":")
     .filter((folder) => !folder.includes("node_modules"))
     .join(":"),
+  // Each install builds a clone. What has been built here from the same sources need not be built again.
+  TURBO_CACHE_DIR: join(root, ".turbo/cache"),
 };
 let scratch;
 

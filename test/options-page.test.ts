@@ -82,6 +82,12 @@ ${declared(boostwood.foldOptions)}
 For \`tune\`, which also takes a [\`space\` and \`onTrial\`](tuning.md).
 
 ${declared(boostwood.searchOptions)}
+
+## Reading files
+
+For \`readTable\` and its relatives. See [data](data.md).
+
+${declared(boostwood.readOptions)}
 `;
 
 test("docs/options.md is current (`pnpm docs:options` updates it)", async () => {
