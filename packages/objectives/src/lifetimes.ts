@@ -22,7 +22,8 @@ export const aftOptions = {
 /** Reads one column (a time, negated if censored) or two (a time and an event flag, or a lower and an upper bound). */
 export function lifetimesOf({ rows, labels, labelColumns }: Targets): Lifetimes {
   if (labelColumns === 1) {
-    return { lower: labels.map(Math.abs), upper: labels.map((time) => (time > 0 ? time : Infinity)) };
+    const isCensored = (time: number): boolean => time < 0 || Object.is(time, -0);
+    return { lower: labels.map(Math.abs), upper: labels.map((time) => (isCensored(time) ? Infinity : time)) };
   }
   if (labelColumns !== 2) throw new RangeError(`Survival takes one or two target columns, not ${labelColumns}.`);
   const [lower, second] = [columnOf(labels, rows, 0), columnOf(labels, rows, 1)];

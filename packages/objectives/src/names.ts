@@ -80,8 +80,9 @@ function refuseFactory(kind: string, given: unknown): void {
 /** The objective for a name, or for a name with settings. A plugin is returned as it is. */
 export function resolveObjective(given: string | ObjectiveSpec | Objective): Objective {
   refuseFactory("objective", given);
-  if (typeof given === "object" && "start" in given) return given as Objective;
-  const { name, ...settings } = typeof given === "object" ? given : { name: given };
+  const isObject = typeof given === "object" && given !== null;
+  if (isObject && "start" in given) return given as Objective;
+  const { name, ...settings } = isObject ? given : { name: given };
   return lookUp<(settings: never) => Objective>("objective", objectiveFactories, name)(settings as never);
 }
 
