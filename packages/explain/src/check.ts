@@ -9,7 +9,7 @@ export function dataOf(model: Model): ModelData {
 export function checkWhole(name: string, value: number, least: number, most = Infinity): void {
   if ((Number.isInteger(value) || value === Infinity) && value >= least && value <= most) return;
   const range = most === Infinity ? `of at least ${least}` : `from ${least} to ${most}`;
-  throw new RangeError(`"${name}" must be a whole number ${range}, not ${String(value)}.`);
+  throw new RangeError(`The option "${name}" must be a whole number ${range}, not ${String(value)}.`);
 }
 
 /** Fills in the defaults, and refuses an option that has none. */

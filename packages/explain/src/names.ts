@@ -41,10 +41,12 @@ export function formatValue(value: FeatureValue): string {
   return typeof value === "number" ? String(shorten(value)) : String(value) || '""';
 }
 
-/** What each output stands for: a class, a label column, or failing those its position. */
+/** What each output stands for: a class, a label column, a quantile, or failing those its position. */
 export function outputNames({ classes, outputs, data }: Model): string[] {
   if (classes) return classes.slice(-outputs).map(String);
-  const { targets } = data.training;
+  const { targets, objective } = data.training;
   if (targets?.length === outputs) return [...targets];
+  const levels = objective?.alpha;
+  if (Array.isArray(levels) && levels.length === outputs) return levels.map((level) => `${objective!.name} ${level}`);
   return Array.from({ length: outputs }, (_, output) => (outputs === 1 ? "prediction" : `output ${output}`));
 }

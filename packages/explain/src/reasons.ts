@@ -1,7 +1,8 @@
-import { columnNames, columnOf, encodeFeatures, hasNames, rowReader } from "@boostwood/model";
-import type { Column, Data, Model } from "@boostwood/model";
+import { encodeFeatures, predictEncoded, selectRows } from "@boostwood/model";
+import type { Data, FeatureMatrix, Model } from "@boostwood/model";
 import { checkWhole, dataOf, withDefaults } from "./check.js";
-import { decodeValue, type FeatureValue } from "./names.js";
+import { givenValueReader } from "./given-values.js";
+import type { FeatureValue } from "./names.js";
 import { explainEncoded } from "./shap/explain.js";
 
 export interface Reason {
@@ -29,19 +30,6 @@ export interface ReasonOptions {
   readonly output?: number;
 }
 
-/** A label that the model never saw is encoded as missing, so it has to come from the data. */
-function unseenLabelReader(data: Data): (name: string, row: number) => FeatureValue {
-  const columns = new Map<string, Column | undefined>();
-  return (name, row) => {
-    if (!columns.has(name)) {
-      columns.set(name, hasNames(data) && columnNames(data).includes(name) ? columnOf(data, name) : undefined);
-    }
-    const column = columns.get(name);
-    if (column?.type === "category") return column.labels[column.codes[row]] ?? null;
-    return column && !Number.isNaN(column.values[row]) ? column.values[row] : null;
-  };
-}
-
 /** The positions of the `count` values furthest from zero, leaving out zeros. Ties go to the earlier. */
 function strongest(values: Float64Array, count: number): number[] {
   const chosen: number[] = [];
@@ -56,7 +44,23 @@ function strongest(values: Float64Array, count: number): number[] {
   return chosen;
 }
 
-const sum = (values: Float64Array): number => values.reduce((total, value) => total + value, 0);
+/** Rows are explained in slices of about this many values, so that wide data needs no more memory than narrow. */
+const SLICE_VALUES = 2 ** 22;
+
+/** By output: the rows to explain it for. */
+function rowsByOutput(model: Model, features: FeatureMatrix, chosen: number | undefined): number[][] {
+  const { outputs } = model;
+  const rows = Array.from({ length: outputs }, (): number[] => []);
+  const margins = chosen === undefined && model.classes && outputs > 1 && predictEncoded(model.data, features);
+  for (let row = 0; row < features.rows; row++) {
+    let best = chosen ?? 0;
+    for (let rival = 1; margins && rival < outputs; rival++) {
+      if (margins[row * outputs + rival] > margins[row * outputs + best]) best = rival;
+    }
+    rows[best].push(row);
+  }
+  return rows;
+}
 
 /** For each row, the features that moved its margin most. */
 export function reasons(model: Model, data: Data, options: ReasonOptions = {}): RowReasons[] {
@@ -65,28 +69,35 @@ export function reasons(model: Model, data: Data, options: ReasonOptions = {}): 
   checkWhole("top", top!, 1);
   if (chosen !== undefined) checkWhole("output", chosen, 0, model.outputs - 1);
   const features = encodeFeatures(schema, data);
-  const values = explainEncoded(model.data, features);
   const width = schema.features.length + 1;
-  const read = rowReader(features);
-  const readUnseen = unseenLabelReader(data);
+  const read = givenValueReader(schema, data, features);
 
-  return Array.from({ length: features.rows }, (_, row) => {
-    const valuesOf = (output: number): Float64Array =>
-      values.subarray((row * model.outputs + output) * width, (row * model.outputs + output + 1) * width);
-    let output = chosen ?? 0;
-    for (let rival = 1; chosen === undefined && model.classes && rival < model.outputs; rival++) {
-      if (sum(valuesOf(rival)) > sum(valuesOf(output))) output = rival;
-    }
-    const contributions = valuesOf(output).subarray(0, -1);
-    const cells = read(row);
+  function reasonsOf(row: number, output: number, values: Float64Array): RowReasons {
+    const contributions = values.subarray(0, -1);
+    const valueOf = read(row);
     const found = strongest(contributions, top!).map((index): Reason => {
-      const feature = schema.features[index];
       const contribution = contributions[index];
       contributions[index] = 0;
-      const known = decodeValue(feature, cells[index]);
-      const value = known ?? (feature.type === "category" ? readUnseen(feature.name, row) : null);
-      return { feature: feature.name, value, contribution };
+      return { feature: schema.features[index].name, value: valueOf(index), contribution };
     });
-    return { output, bias: valuesOf(output)[width - 1], reasons: found, rest: sum(contributions) };
+    return {
+      output,
+      bias: values[width - 1],
+      reasons: found,
+      rest: contributions.reduce((sum, value) => sum + value, 0),
+    };
+  }
+
+  const results = new Array<RowReasons>(features.rows);
+  const sliceRows = Math.ceil(SLICE_VALUES / width);
+  rowsByOutput(model, features, chosen).forEach((rows, output) => {
+    for (let start = 0; start < rows.length; start += sliceRows) {
+      const slice = rows.slice(start, start + sliceRows);
+      const values = explainEncoded(model.data, selectRows(features, slice), [output]);
+      slice.forEach(
+        (row, line) => (results[row] = reasonsOf(row, output, values.subarray(line * width, (line + 1) * width))),
+      );
+    }
   });
+  return results;
 }

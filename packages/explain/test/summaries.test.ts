@@ -1,6 +1,6 @@
 import { formatValue, importance, outputNames, partialDependence, reasons } from "@boostwood/explain";
 import { shuffleImportance, thinRows } from "@boostwood/explain";
-import { createModel, matrix } from "@boostwood/model";
+import { createModel, matrix, sparseMatrix } from "@boostwood/model";
 import { describe, expect, it } from "vitest";
 import { permutation, seededRandom } from "../../core/src/random.js";
 import { leaf, modelFrom, numbers, shopModel, shopRows, treeFrom } from "./models.js";
@@ -31,6 +31,30 @@ describe("reasons", () => {
     );
     expect(unseen).toEqual({ age: 25, city: "Atlantis", plan: "paid" });
     expect(gap).toEqual({ age: null, city: "Rome", plan: "free" });
+  });
+
+  it("give numbers as they came, though an imported model rounds them or reads zero as missing", () => {
+    const features = [
+      { name: "at", type: "number", float32: true },
+      { name: "debt", type: "number", zeroIsMissing: true },
+    ];
+    const [row] = reasons(modelFrom(features, [stump(0), stump(1)]), [{ at: 1_700_000_001, debt: 0 }]);
+    expect(Object.fromEntries(pairs(row.reasons))).toEqual({ at: 1_700_000_001, debt: 0 });
+  });
+
+  it("take more wide rows than one slice holds", () => {
+    const [columns, rows] = [50_000, 200];
+    const data = sparseMatrix({
+      columns,
+      rowStarts: Array.from({ length: rows + 1 }, (_, row) => row),
+      indices: Array(rows).fill(7),
+      values: Array.from({ length: rows }, (_, row) => row - 100),
+    });
+    const found = reasons(modelFrom(numbers(columns), [stump(7)]), data).map((row) => row.reasons[0]);
+    expect(found.map(({ value }) => value)).toEqual([...data.values]);
+    expect(found.map(({ contribution }) => Math.round(contribution))).toEqual(
+      [...data.values].map((x) => (x > 0 ? 1 : -1)),
+    );
   });
 
   it("explain the predicted class unless told another", () => {
@@ -114,5 +138,7 @@ describe("partial dependence", () => {
 it("names outputs and values for people", () => {
   expect(outputNames(threeClasses)).toEqual(["a", "b", "c"]);
   expect(outputNames(createModel({ ...model.data, classes: [false, true] }))).toEqual(["true"]);
+  const training = { objective: { name: "quantile", alpha: [0.1, 0.5, 0.9] } };
+  expect(outputNames(createModel({ ...threeClasses.data, classes: undefined, training }))[2]).toBe("quantile 0.9");
   expect([Math.fround(0.1), 1_700_000_001, null, ""].map(formatValue)).toEqual(["0.1", "1700000001", "missing", '""']);
 });

@@ -13,18 +13,23 @@ function allocate(rows: number, perRow: number): Float64Array {
   throw new RangeError(`${rows} rows of ${perRow} values each are more than the limit of ${MAX_VALUES}. ${advice}.`);
 }
 
-export function explainEncoded(model: ModelData, features: FeatureMatrix, interactions?: Float64Array): Float64Array {
-  const { intercept } = model;
+/** Rows × the given outputs × (features, then the bias). */
+export function explainEncoded(
+  model: ModelData,
+  features: FeatureMatrix,
+  outputs: readonly number[] = [...model.intercept.keys()],
+  interactions?: Float64Array,
+): Float64Array {
   const width = model.schema.features.length + 1;
-  const values = allocate(features.rows, intercept.length * width);
+  const values = allocate(features.rows, outputs.length * width);
   const { means } = surveyOf(model);
-  for (let index = 0; index < features.rows * intercept.length; index++) {
-    const output = index % intercept.length;
-    values[(index + 1) * width - 1] = intercept[output] + means[output];
+  for (let line = 0; line < features.rows * outputs.length; line++) {
+    const output = outputs[line % outputs.length];
+    values[(line + 1) * width - 1] = model.intercept[output] + means[output];
   }
-  addTrees(model, features, values, interactions);
-  addLinearLeaves(model, features, values);
-  addLinearTerms(model, features, values);
+  addTrees(model, features, outputs, values, interactions);
+  addLinearLeaves(model, features, outputs, values);
+  addLinearTerms(model, features, outputs, values);
   return values;
 }
 
@@ -42,7 +47,7 @@ export function explainInteractions(model: Model, data: Data): Float64Array {
   const features = encodeFeatures(schema, data);
   const width = schema.features.length + 1;
   const interactions = allocate(features.rows, intercept.length * width * width);
-  explainEncoded(model.data, features, interactions).forEach((value, line) => {
+  explainEncoded(model.data, features, [...intercept.keys()], interactions).forEach((value, line) => {
     let mainEffect = value;
     for (let cell = line * width; cell < (line + 1) * width; cell++) mainEffect -= interactions[cell];
     interactions[line * width + (line % width)] = mainEffect;

@@ -14,22 +14,27 @@ function meanTerm(terms: LinearTerms, feature: number, output: number, outputs: 
 }
 
 /** A feature's SHAP value is its term less that term's mean. The means go to the bias. */
-export function addLinearTerms(model: ModelData, features: FeatureMatrix, values: Float64Array): void {
+export function addLinearTerms(
+  model: ModelData,
+  features: FeatureMatrix,
+  outputs: readonly number[],
+  values: Float64Array,
+): void {
   const { linear, schema } = model;
   if (!linear) return;
-  const outputs = model.intercept.length;
+  const stride = model.intercept.length;
   const bias = schema.features.length;
   const sources = Array.from({ length: linear.starts.length - 1 }, (_, feature) => sourcesOf(schema, feature));
   const read = rowReader(features);
-  for (let output = 0; output < outputs; output++) {
-    const means = Float64Array.from(sources, (_, feature) => meanTerm(linear, feature, output, outputs));
+  for (const [place, output] of outputs.entries()) {
+    const means = Float64Array.from(sources, (_, feature) => meanTerm(linear, feature, output, stride));
     const total = means.reduce((sum, mean) => sum + mean, 0);
     for (let row = 0; row < features.rows; row++) {
       const cells = read(row);
-      const start = (row * outputs + output) * (bias + 1);
+      const start = (row * outputs.length + place) * (bias + 1);
       values[start + bias] += total;
       for (let feature = 0; feature < sources.length; feature++) {
-        const value = linearTerm(linear, schema, feature, cells[feature], output, outputs) - means[feature];
+        const value = linearTerm(linear, schema, feature, cells[feature], output, stride) - means[feature];
         for (const source of sources[feature]) values[start + source] += value / sources[feature].length;
       }
     }
@@ -40,9 +45,14 @@ export function addLinearTerms(model: ModelData, features: FeatureMatrix, values
  * TreeSHAP has explained the trees' constant leaf values. A linear leaf departs from its constant only if all of its
  * features are known, and the Shapley values of such a game are equal shares.
  */
-export function addLinearLeaves(model: ModelData, features: FeatureMatrix, values: Float64Array): void {
+export function addLinearLeaves(
+  model: ModelData,
+  features: FeatureMatrix,
+  outputs: readonly number[],
+  values: Float64Array,
+): void {
   const { schema } = model;
-  const trees = model.trees.filter((tree) => tree.linear?.size);
+  const trees = model.trees.filter((tree) => tree.linear?.size && outputs.includes(tree.output));
   const bias = schema.features.length;
   const read = rowReader(features);
   for (let row = 0; row < features.rows && trees.length > 0; row++) {
@@ -51,7 +61,7 @@ export function addLinearLeaves(model: ModelData, features: FeatureMatrix, value
       const node = findLeaf(tree, cells);
       const leaf = tree.linear?.get(node);
       if (!leaf?.features.length) continue;
-      const start = (row * model.intercept.length + tree.output) * (bias + 1);
+      const start = (row * outputs.length + outputs.indexOf(tree.output)) * (bias + 1);
       const share = (linearLeafValue(leaf, cells, tree.value[node]) - tree.value[node]) / leaf.features.length;
       for (const feature of leaf.features) {
         const sources = sourcesOf(schema, feature);

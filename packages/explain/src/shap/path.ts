@@ -1,5 +1,7 @@
 /** The state that `TreeExplainer` keeps for each split between the root and the node that it is at. */
+import { LEAF, type Tree } from "@boostwood/model";
 import { Cohorts } from "./cohorts.js";
+import { coverShare, leafValue } from "./survey.js";
 
 /** A cohort's way at a split. It is ASTRAY if an earlier split on the same feature already led it off the path. */
 export const LEFT = 0;
@@ -15,6 +17,13 @@ type Reserve = (polynomials: number) => number;
  * into one array that all branches share: with an array each, the loops ran out of registers and took 1.6 times as long.
  */
 export class Branch {
+  /** The child. */
+  node = 0;
+  isLeaf = false;
+  /** A leaf's value, or else 1. */
+  scale = 1;
+  /** The child's share of the split's cover. */
+  edgeShare = 1;
   /** The share of cover that passes every split on this feature from the root to the child. */
   share = 1;
   /** Ways × points: what the edge multiplies the path's polynomial by. */
@@ -38,6 +47,14 @@ export class Branch {
     this.polynomials = reserve(capacity);
     this.cohorts = this.storage = new Cohorts(capacity);
   }
+
+  leadTo(tree: Tree, parent: number, child: number, earlierShare: number, component: number): void {
+    this.node = child;
+    this.isLeaf = tree.feature[child] === LEAF;
+    this.scale = this.isLeaf ? leafValue(tree, child, component) : 1;
+    this.edgeShare = coverShare(tree, parent, child);
+    this.share = earlierShare * this.edgeShare;
+  }
 }
 
 export class Split {
@@ -46,24 +63,30 @@ export class Split {
   slot = 0;
   /** The nearest edge above that has the same feature. */
   earlier: Branch | undefined = undefined;
-  /** How many of the branches have been entered. */
-  entered = 0;
+  /** The branch that was gone down last. */
+  current: Branch | undefined = undefined;
   /** The rows that take the same sides from the root to here, this split included. */
   cohorts: Cohorts;
   readonly storage: Cohorts;
   /** By cohort. */
   readonly ways: Uint8Array;
-  readonly branches: readonly [left: Branch, right: Branch];
+  /** A bit for each way that some cohort takes. */
+  waysTaken = 0;
+  readonly left: Branch;
+  readonly right: Branch;
 
   constructor(capacity: number, reserve: Reserve) {
     this.cohorts = this.storage = new Cohorts(capacity);
     this.ways = new Uint8Array(capacity);
-    this.branches = [new Branch(this, LEFT, capacity, reserve), new Branch(this, RIGHT, capacity, reserve)];
+    this.left = new Branch(this, LEFT, capacity, reserve);
+    this.right = new Branch(this, RIGHT, capacity, reserve);
   }
 
-  /** The branch that was entered last. */
-  get current(): Branch {
-    return this.branches[this.entered - 1];
+  /** Moves on to the next branch that leads to a split, if one is left. */
+  advance(): Branch | undefined {
+    const { current, left, right } = this;
+    if (!current && !left.isLeaf) return (this.current = left);
+    return current !== right && !right.isLeaf ? (this.current = right) : undefined;
   }
 
   static bytesPerRow(points: number): number {

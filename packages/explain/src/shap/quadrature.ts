@@ -21,7 +21,7 @@ function legendre(degree: number, x: number): { value: number; slope: number } {
   return { value, slope: (degree * (x * value - previous)) / (x * x - 1) };
 }
 
-export function gaussLegendre(count: number): Quadrature {
+function findRule(count: number): Quadrature {
   const points = new Float64Array(count);
   const weights = new Float64Array(count);
   for (let point = 0; point < count; point++) {
@@ -34,4 +34,10 @@ export function gaussLegendre(count: number): Quadrature {
     weights[point] = 1 / ((1 - root * root) * legendre(count, root).slope ** 2);
   }
   return { points, weights };
+}
+
+const rules: Quadrature[] = [];
+
+export function gaussLegendre(count: number): Quadrature {
+  return (rules[count] ??= findRule(count));
 }

@@ -24,6 +24,8 @@ export interface Survey {
   /** By tree: the quadrature points that its paths need. */
   readonly points: readonly number[];
   readonly mostPoints: number;
+  /** By output: the numbers of the trees that add to it. */
+  readonly treesOf: readonly (readonly number[])[];
   /** By output: what the trees add on average. */
   readonly means: Float64Array;
 }
@@ -33,7 +35,9 @@ function surveyTrees({ trees, intercept }: ModelData, width: number): Survey {
   const splitsOnPath = new Int32Array(width);
   const means = new Float64Array(intercept.length);
   let depth = 0;
-  const points = trees.map((tree) => {
+  const treesOf = Array.from(intercept, (): number[] => []);
+  const points = trees.map((tree, index) => {
+    for (let i = 0; i < tree.width; i++) treesOf[tree.output + i].push(index);
     const reach = new Float64Array(tree.feature.length).fill(1);
     let [splits, distinct, mostDistinct] = [0, 0, 0];
     // A node's complement marks the return from it.
@@ -58,7 +62,8 @@ function surveyTrees({ trees, intercept }: ModelData, width: number): Survey {
   });
   const used: number[] = [];
   const slots = Int32Array.from(isUsed, (flag, feature) => (flag ? used.push(feature) - 1 : -1));
-  return { used, slots, depth, points, mostPoints: points.reduce((most, count) => Math.max(most, count), 1), means };
+  const mostPoints = points.reduce((most, count) => Math.max(most, count), 1);
+  return { used, slots, depth, points, mostPoints, treesOf, means };
 }
 
 const surveys = new WeakMap<ModelData, Survey>();

@@ -13,9 +13,9 @@
 import { LEAF, type Tree } from "@boostwood/model";
 import { CohortDivider, STEP, type Cohorts } from "./cohorts.js";
 import { ASTRAY, LEFT, RIGHT, Split, type Branch } from "./path.js";
-import { gaussLegendre, type Quadrature } from "./quadrature.js";
+import { gaussLegendre } from "./quadrature.js";
 import { SideFinder } from "./sides.js";
-import { coverShare, leafValue, type Survey } from "./survey.js";
+import type { Survey } from "./survey.js";
 
 export class TreeExplainer {
   /** By slot and row: the block's values of the used features. The caller fills it. */
@@ -34,7 +34,6 @@ export class TreeExplainer {
   private readonly latest: (Branch | undefined)[];
   private readonly sideFinder: SideFinder;
   private readonly owed: Float64Array;
-  private readonly rules: Quadrature[] = [];
   private points: Float64Array = new Float64Array(0);
 
   constructor(
@@ -64,83 +63,111 @@ export class TreeExplainer {
   addTree(tree: Tree, pointCount: number, component: number): void {
     if (tree.feature[0] === LEAF) return;
     const { path } = this;
-    const { points, weights } = (this.rules[pointCount] ??= gaussLegendre(pointCount));
+    const { points, weights } = gaussLegendre(pointCount);
     this.points = points;
-    const [root] = path[0].branches;
+    const root = (path[0].current = path[0].left);
+    root.node = 0;
     root.cohorts = this.divider.everyone;
     this.numbers.set(weights, root.polynomials);
-    this.enter(tree, 0, path[1], root);
-    for (let depth = 1; depth > 0;) {
-      const split = path[depth];
-      const above = depth === 1 ? root : path[depth - 1].current;
-      if (split.entered === 2) {
-        if (this.interactions) this.settlePairs(depth, this.interactions);
-        this.leave(split, above);
-        depth--;
-        continue;
+    for (let depth = 0, above: Branch | undefined = root; above || depth > 0;) {
+      if (above) {
+        const split = path[++depth];
+        this.enter(tree, split, above);
+        this.weigh(tree, split, component);
+        this.multiply(split, above);
       }
-      const branch = split.branches[split.entered++];
-      const child = branch.way === LEFT ? tree.left[split.node] : tree.right[split.node];
-      const isLeaf = tree.feature[child] === LEAF;
-      this.weigh(branch, coverShare(tree, split.node, child), isLeaf ? leafValue(tree, child, component) : 1);
-      this.multiply(branch, above);
-      if (isLeaf) continue;
-      this.latest[split.slot] = branch;
-      this.enter(tree, child, path[++depth], branch);
+      const split = path[depth];
+      above = split.advance();
+      if (above) {
+        this.latest[split.slot] = above;
+      } else {
+        if (this.interactions) this.settlePairs(depth, this.interactions);
+        this.leave(split, path[--depth].current!);
+      }
     }
   }
 
   /** Divides the cohorts that come down `above` by the side that they take. */
-  private enter(tree: Tree, node: number, split: Split, above: Branch): void {
+  private enter(tree: Tree, split: Split, above: Branch): void {
+    const { node } = above;
     split.node = node;
     split.slot = this.survey.slots[tree.feature[node]];
-    split.entered = 0;
+    split.current = undefined;
     const earlier = (split.earlier = this.latest[split.slot]);
     const sides = this.sideFinder.find(tree, node, this.inputs[split.slot], this.divider.rows);
     const { count, sample } = (split.cohorts = this.divider.divide(above.cohorts, sides, 2, split.storage));
     const { ways } = split;
-    for (let cohort = 0; cohort < count; cohort++) ways[cohort] = sides[sample[cohort]];
-    if (!earlier) return;
-    const { ways: earlierWays, cohorts: earlierCohorts } = earlier.split;
-    for (let cohort = 0; cohort < count; cohort++) {
-      if (earlierWays[earlierCohorts.ofRow[sample[cohort]]] !== earlier.way) ways[cohort] = ASTRAY;
+    let waysTaken = 0;
+    if (earlier) {
+      const earlierWays = earlier.split.ways;
+      const earlierOf = earlier.split.cohorts.ofRow;
+      for (let cohort = 0; cohort < count; cohort++) {
+        const row = sample[cohort];
+        waysTaken |= 1 << (ways[cohort] = earlierWays[earlierOf[row]] === earlier.way ? sides[row] : ASTRAY);
+      }
+    } else {
+      for (let cohort = 0; cohort < count; cohort++) waysTaken |= 1 << (ways[cohort] = sides[sample[cohort]]);
+    }
+    split.waysTaken = waysTaken;
+  }
+
+  /**
+   * Each edge swaps its feature's earlier factor and credit for new ones. Only the ways that some row takes are filled
+   * in, which for a single row is a third of the work.
+   */
+  private weigh(tree: Tree, split: Split, component: number): void {
+    const { node, left, right, earlier, waysTaken } = split;
+    const before = earlier ? earlier.share : 1;
+    left.leadTo(tree, node, tree.left[node], before, component);
+    right.leadTo(tree, node, tree.right[node], before, component);
+    if (waysTaken & (1 << LEFT)) this.weighWay(left, right, before);
+    if (waysTaken & (1 << RIGHT)) this.weighWay(right, left, before);
+    if (waysTaken & (1 << ASTRAY)) {
+      const { numbers } = this;
+      for (let at = ASTRAY * this.points.length, end = at + this.points.length; at < end; at++) {
+        numbers[left.factors + at] = left.scale * left.edgeShare;
+        numbers[right.factors + at] = right.scale * right.edgeShare;
+        numbers[left.credits + at] = numbers[right.credits + at] = 0;
+      }
     }
   }
 
-  /** An edge swaps its feature's earlier factor and credit for new ones. A leaf's value comes in as `scale`. */
-  private weigh(branch: Branch, edgeShare: number, scale: number): void {
+  private weighWay(taken: Branch, missed: Branch, before: number): void {
     const { points, numbers } = this;
-    const { factors, credits } = branch;
-    const before = branch.split.earlier?.share ?? 1;
-    const after = (branch.share = before * edgeShare);
-    const taken = branch.way * points.length;
-    const missed = (LEFT + RIGHT - branch.way) * points.length;
-    const astray = ASTRAY * points.length;
-    for (let point = 0; point < points.length; point++) {
+    const { share, scale, factors, credits } = taken;
+    const { factors: missedFactors, credits: missedCredits } = missed;
+    const missedScale = missed.scale * missed.share;
+    for (let point = 0, at = taken.way * points.length; point < points.length; point++, at++) {
       const t = points[point];
-      const inverse = 1 / (before + t * (1 - before));
-      const factor = after + t * (1 - after);
-      numbers[factors + taken + point] = scale * factor * inverse;
-      numbers[factors + missed + point] = scale * after * (1 - t) * inverse;
-      numbers[factors + astray + point] = scale * edgeShare;
-      numbers[credits + taken + point] = (1 - after) / factor - (1 - before) * inverse;
-      numbers[credits + missed + point] = -inverse / (1 - t);
-      numbers[credits + astray + point] = 0;
+      const factor = share + t * (1 - share);
+      // One division gives the inverses of the new factor, of the earlier one, and of 1 − t.
+      const inverse = 1 / (factor * (before + t * (1 - before)) * (1 - t));
+      const takenInverse = inverse * (1 - t);
+      const missedInverse = inverse * factor;
+      numbers[factors + at] = scale * factor * factor * takenInverse;
+      numbers[credits + at] = (before - share) * takenInverse;
+      numbers[missedFactors + at] = missedScale * (1 - t) * (1 - t) * missedInverse;
+      numbers[missedCredits + at] = -missedInverse;
     }
   }
 
-  private multiply(branch: Branch, above: Branch): void {
+  /** Extends the path's polynomials along both branches. */
+  private multiply({ ways, cohorts, left, right }: Split, above: Branch): void {
     const { numbers } = this;
     const size = this.points.length;
-    const { ways, cohorts } = branch.split;
-    const { count, sample } = (branch.cohorts = cohorts);
-    const { factors } = branch;
+    const { count, sample } = (left.cohorts = right.cohorts = cohorts);
+    const { factors } = left;
+    const toRight = right.factors - factors;
     const { polynomials: before } = above;
     const parentOf = above.cohorts.ofRow;
-    for (let cohort = 0, to = branch.polynomials; cohort < count; cohort++) {
+    for (let cohort = 0, to = left.polynomials; cohort < count; cohort++) {
       let from = before + parentOf[sample[cohort]] * size;
       let factor = factors + ways[cohort] * size;
-      for (const end = to + size; to < end;) numbers[to++] = numbers[from++] * numbers[factor++];
+      for (const end = to + size; to < end; to++, factor++) {
+        const value = numbers[from++];
+        numbers[to] = value * numbers[factor];
+        numbers[to + toRight] = value * numbers[factor + toRight];
+      }
     }
   }
 
@@ -148,7 +175,7 @@ export class TreeExplainer {
   private leave(split: Split, above: Branch): void {
     const { numbers, owed } = this;
     const size = this.points.length;
-    const { 0: left, 1: right } = split.branches;
+    const { left, right } = split;
     const cohorts = this.divider.intersect(left.cohorts, right.cohorts, split.cohorts, above.storage);
     const { count, sample } = (above.cohorts = cohorts);
     const { ways } = split;
@@ -182,8 +209,8 @@ export class TreeExplainer {
     for (let level = 1; level < depth; level++) {
       const upper = path[level];
       if (upper.slot === split.slot) continue;
-      const upperCredits = upper.current.credits;
-      for (const { cohorts, polynomials, credits } of split.branches) {
+      const upperCredits = upper.current!.credits;
+      for (const { cohorts, polynomials, credits } of [split.left, split.right]) {
         for (let cohort = 0, from = polynomials; cohort < cohorts.count; cohort++) {
           const row = cohorts.sample[cohort];
           let credit = credits + split.ways[split.cohorts.ofRow[row]] * size;

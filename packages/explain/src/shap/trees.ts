@@ -23,13 +23,13 @@ function blockCapacity({ used, depth, mostPoints }: Survey, rows: number, withIn
 export function addTrees(
   model: ModelData,
   features: FeatureMatrix,
+  outputs: readonly number[],
   values: Float64Array,
   interactions?: Float64Array,
 ): void {
   const survey = surveyOf(model);
   const { used } = survey;
   if (used.length === 0 || features.rows === 0) return;
-  const outputs = model.intercept.length;
   const width = model.schema.features.length + 1;
   const sources = used.map((feature) => sourcesOf(model.schema, feature));
   const capacity = blockCapacity(survey, features.rows, interactions !== undefined);
@@ -39,7 +39,7 @@ export function addTrees(
   /** `first` is the number of the block's first (row, output) in the result. */
   function book(first: number, rows: number): void {
     function add(target: Float64Array, size: number, cell: number, column: Float64Array, part: number): void {
-      for (let row = 0; row < rows; row++) target[(first + row * outputs) * size + cell] += column[row] * part;
+      for (let row = 0; row < rows; row++) target[(first + row * outputs.length) * size + cell] += column[row] * part;
     }
     sources.forEach((own, slot) => {
       for (const feature of own) add(values, width, feature, explainer.values[slot], 1 / own.length);
@@ -62,13 +62,13 @@ export function addTrees(
       const cells = read(start + row);
       for (let slot = 0; slot < used.length; slot++) explainer.inputs[slot][row] = cells[used[slot]];
     }
-    for (let output = 0; output < outputs; output++) {
+    outputs.forEach((output, place) => {
       explainer.startBlock(rows);
-      model.trees.forEach((tree, index) => {
-        const component = output - tree.output;
-        if (component >= 0 && component < tree.width) explainer.addTree(tree, survey.points[index], component);
-      });
-      book(start * outputs + output, rows);
-    }
+      for (const index of survey.treesOf[output]) {
+        const tree = model.trees[index];
+        explainer.addTree(tree, survey.points[index], output - tree.output);
+      }
+      book(start * outputs.length + place, rows);
+    });
   }
 }
