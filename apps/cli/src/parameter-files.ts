@@ -1,5 +1,6 @@
 /** Training settings from a file of XGBoost's or LightGBM's parameters. A flag overrides what the file says. */
-import { columnNames, fromLightGBMParams, fromXGBoostParams, type FileData, type Translation } from "boostwood";
+import { columnNames, fromLightGBMParams, fromXGBoostParams } from "boostwood";
+import type { Column, DataFacts, FileData, Translation } from "boostwood";
 import { Option, type Command } from "commander";
 import { readFileSync } from "node:fs";
 import { pickFlags, type Flags } from "./flags.js";
@@ -23,15 +24,15 @@ export function addParameterFileFlags(command: Command): void {
     );
 }
 
-function translate({ xgboostParams, lightgbmParams }: Flags, features: readonly string[]): Translation {
-  if (typeof xgboostParams === "string") return fromXGBoostParams(xgboostParams, { features });
-  if (typeof lightgbmParams === "string") return fromLightGBMParams(lightgbmParams, { features });
+function translate({ xgboostParams, lightgbmParams }: Flags, facts: DataFacts = { features: [] }): Translation {
+  if (typeof xgboostParams === "string") return fromXGBoostParams(xgboostParams, facts);
+  if (typeof lightgbmParams === "string") return fromLightGBMParams(lightgbmParams, facts);
   return { options: {}, notes: [] };
 }
 
 /** The file's options apart from those about columns. It prints the translation's notes. */
 export function fileOptions(flags: Flags): Flags {
-  const { options, notes } = translate(flags, []);
+  const { options, notes } = translate(flags);
   notes.forEach(note);
   return pickFlags(
     options,
@@ -39,20 +40,32 @@ export function fileOptions(flags: Flags): Flags {
   );
 }
 
-/** The file's options about columns, by name. The libraries' positions count every column but those that flags give a role. */
+/** LightGBM's parameters do not say whether they are a classifier's, so there only text labels are classes. */
+function classCount({ xgboostParams }: Flags, target: Column | undefined): number | undefined {
+  if (target?.type === "category") return target.labels.length;
+  const labels = xgboostParams === undefined ? [] : [...new Set(target?.values)];
+  return labels.every(Number.isInteger) ? labels.length : undefined;
+}
+
+/** The file's options that depend on the data: those about columns, by name, and a classifier's objective. */
 export function fileColumns(flags: RoleFlags, data: FileData["data"]): Flags {
-  const named = translate(flags, []).options;
-  if (!COLUMN_OPTIONS.some((name) => name in named)) return {};
+  if (flags.xgboostParams === undefined && flags.lightgbmParams === undefined) return {};
   const names = columnNames(data);
-  const label = named.target as string | number | undefined;
+  const label = translate(flags).options.target as string | number | undefined;
   const labelName = typeof label === "number" ? names.at(label) : label;
   // A LibSVM file's labels are no column.
-  const target =
-    data.kind === "table" ? (flags.target ?? (labelName === undefined ? undefined : [labelName])) : undefined;
+  const columns = data.kind === "table" ? data.columns : undefined;
+  const target = columns && (flags.target ?? (labelName === undefined ? undefined : [labelName]));
   const roles = [target, flags.weights, flags.groups, flags.offsets].flat();
-  const { options } = translate(
-    flags,
-    names.filter((name) => !roles.includes(name)),
+  const { options } = translate(flags, {
+    features: names.filter((name) => !roles.includes(name)),
+    classes: classCount(
+      flags,
+      columns?.find(({ name }) => name === target?.[0]),
+    ),
+  });
+  return pickFlags(
+    { ...options, target },
+    flags.objective === undefined ? [...COLUMN_OPTIONS, "objective"] : COLUMN_OPTIONS,
   );
-  return pickFlags({ ...options, target }, COLUMN_OPTIONS);
 }

@@ -62,6 +62,25 @@ describe.each([
   });
 });
 
+describe("a linear model", async () => {
+  const { data, labels } = shopProblem("size");
+  const linear = (options) => train(data, { labels, booster: "gblinear", rounds: 20, ...options });
+
+  test("goes to ONNX with its categories and its terms for missing values", async () => {
+    const model = await linear({});
+    const { prediction } = await runOnnx(exportOnnx(model), encode(model.data, data));
+    expect(distance(prediction.data, model.predict(data))).toBeLessThan(1e-5);
+    expect(() => exportXGBoost(model)).toThrow(/each category of "city"/);
+  });
+
+  test("goes to XGBoost without them", async () => {
+    const ignore = ["city", "member"];
+    const [imputing, plain] = [await linear({ ignore }), await linear({ ignore, imputeMissing: false })];
+    expect(() => exportXGBoost(imputing)).toThrow(/imputeMissing: false/);
+    expect(distance(loadXGBoost(exportXGBoost(plain)).predict(data), plain.predict(data))).toBeLessThan(1e-6);
+  });
+});
+
 test.each(readCases().map((each) => [each.name, each]))("%s goes back to its library", (_, each) => {
   const [write, tolerance] = each.library === "xgboost" ? [exportXGBoost, 1e-5] : [exportLightGBM, 1e-10];
   const model = createModel(importModel(each.bytes));

@@ -23,7 +23,9 @@ export const XGBOOST_OBJECTIVE_NOTES: Readonly<Record<string, string | undefined
   "reg:absoluteerror": REFITTED,
   "reg:quantileerror": REFITTED,
 };
-export const UNSUPPORTED_XGBOOST_OBJECTIVES = ["rank:map"];
+export const UNSUPPORTED_XGBOOST_OBJECTIVES: Readonly<Record<string, string | undefined>> = {
+  "rank:map": "use rank:ndcg or rank:pairwise",
+};
 
 /** Translates XGBoost's parameters, with its defaults for those left out. */
 export function fromXGBoostParams(source: ParameterSource, { features, classes = 0 }: DataFacts = {}): Translation {
@@ -65,8 +67,9 @@ function readEntries(source: ParameterSource): Entry[] {
 }
 
 function objectiveOptions(given: Given, name: string): { objective: ObjectiveSpec } & TranslatedOptions {
-  if (UNSUPPORTED_XGBOOST_OBJECTIVES.includes(name)) given.refuse("objective", "use rank:ndcg or rank:pairwise");
   const { transform, ...known } = given.choose("objective", xgboostObjectives, name);
+  const reason = UNSUPPORTED_XGBOOST_OBJECTIVES[name];
+  if (reason) given.refuse("objective", reason);
   const objective = known.spec((setting) => {
     if (!given.has(setting)) return undefined;
     const value = setting.endsWith("_alpha")
