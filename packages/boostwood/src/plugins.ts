@@ -6,6 +6,7 @@ import { gblinear, type LinearOptions } from "@boostwood/gblinear";
 import { gbtree, type TreeOptions } from "@boostwood/gbtree";
 import { didYouMean, type Data, type ObjectiveSpec } from "@boostwood/model";
 import { resolveMetric, resolveObjective, type MetricName, type ObjectiveName } from "@boostwood/objectives";
+import { refuseNamesakes } from "./namesakes.js";
 
 export const boosters = { gbtree, gblinear } as const;
 
@@ -73,6 +74,8 @@ export function resolveCall<Options extends TrainOptions>(
   const given = options.objective === undefined ? recordedObjective(options) : resolveObjective(options.objective);
   const dataset = core.readOnce(data, { ...options, objective: given });
   const objective = given ?? resolveObjective(OBJECTIVE_FOR_TASK[dataset.task] ?? "squared");
+  const { executor = core.localExecutor } = options as core.ExperimentOptions;
+  if (executor !== core.localExecutor) refuseNamesakes({ booster, objective, metrics }, resolveBooster);
   const spent = Object.fromEntries(core.readingOptions.map((name) => [name, undefined]));
   return [dataset, { ...options, ...spent, booster, objective, metrics }];
 }

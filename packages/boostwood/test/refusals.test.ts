@@ -1,5 +1,15 @@
 import { expect, test, vi } from "vitest";
-import { crossValidate, evaluate, logistic, prepareDataset, train } from "../src/index.js";
+import {
+  crossValidate,
+  evaluate,
+  gbtree,
+  localExecutor,
+  logistic,
+  prepareDataset,
+  rmse,
+  squared,
+  train,
+} from "../src/index.js";
 import { homes } from "./homes.js";
 
 const rows = [[1], [2], [3], [4]];
@@ -28,6 +38,7 @@ test.each([
   [{ booster: null }, '"booster" must be'],
   [{ booster: "gblinear", maxDepth: 3 }, '"maxDepth" is for the booster "gbtree"'],
   [{ objective: "squares" }, 'Unknown objective "squares"'],
+  [{ objective: null }, "Unknown objective"],
   [{ objective: logistic }, "Call it: logistic()"],
   [{ metrics: ["rsme"] }, 'Unknown metric "rsme"'],
   [{ metrics: ["rmse", "rmse"] }, '"rmse" twice'],
@@ -69,6 +80,19 @@ test.each([
   [{ executor: "redis://127.0.0.1" }, '"executor" must be'],
 ])("crossValidate refuses %j", async (options, message) => {
   await expect(crossValidate(rows, { labels, folds: 2, ...options })).rejects.toThrow(message);
+});
+
+test.each([
+  { objective: { ...squared(), intercept: () => Float64Array.of(0) } },
+  { metrics: [{ ...rmse(), evaluate: () => 0 }] },
+  { booster: { ...gbtree, start: (context) => gbtree.start(context) } },
+])("a changed copy of a built-in runs here, but is not sent to workers as the built-in: %#", async (plugin) => {
+  const options = { labels, folds: 2, rounds: 2 };
+  const executor = { ...localExecutor };
+  await expect(crossValidate(rows, { ...options, ...plugin, executor })).rejects.toThrow("needs a name of its own");
+  expect((await crossValidate(rows, { ...options, ...plugin })).rounds).toEqual([2, 2]);
+  const builtIns = { objective: squared(), metrics: [rmse()], booster: gbtree };
+  expect(await crossValidate(rows, { ...options, ...builtIns, executor })).toEqual(await crossValidate(rows, options));
 });
 
 test("a model is continued and scored only on data that suits it", async () => {

@@ -17,8 +17,6 @@ export interface PluginNames {
   readonly booster: string;
   readonly objective: Objective["spec"];
   readonly metrics?: readonly string[];
-  /** Digests of each plugin's source, and of some library code that tells whether a bundler has rewritten it. */
-  readonly sources: { readonly plugins: readonly string[]; readonly library: string };
 }
 
 /** What all jobs of a run share. Its hash names the run. */
@@ -50,6 +48,6 @@ export function decode(bytes: Buffer): unknown {
   return packr.unpack(bytes);
 }
 
-export function hashOf(content: Buffer | string): string {
+export function hashOf(content: Buffer): string {
   return createHash("sha256").update(content).digest("hex");
 }

@@ -9,7 +9,7 @@ import { redisExecutor } from "../src/index.js";
 import { VERSION } from "../src/protocol.js";
 import { watched } from "./fixtures/plugins.js";
 import { makeRows, toCsv } from "./rows.js";
-import { boostwood, freePort, inspect, PLUGINS, runKeys, start } from "./servers.js";
+import { boostwood, freePort, inspect, PLUGINS, runKeys } from "./servers.js";
 import { startRedis, startWorker, temporaryFolder } from "./servers.js";
 
 const rows = makeRows(200);
@@ -29,6 +29,14 @@ test("without Redis, a command says so in one line", async () => {
       stdout: "",
       stderr: `error: Cannot connect to Redis at redis://${server}: connect ECONNREFUSED ${server}\n`,
     });
+  }
+});
+
+test("a URL in the wrong place is shown without its password", async () => {
+  const url = `redis://ada:hush@127.0.0.1:${await freePort()}`;
+  for (const args of [cv(`--reddis=${url}`), ["cv", url, "--target", "price"]]) {
+    const { code, stderr } = await boostwood(args).ended;
+    expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining("redis://…@127.0.0.1") });
   }
 });
 
@@ -58,19 +66,6 @@ test("a worker names the plugin that it lacks", async () => {
   await expect(crossValidate(rows, { ...prices, executor: redisExecutor(url), objective: watched() })).rejects.toThrow(
     /no objective {"name":"watched"}.*--plugin/,
   );
-});
-
-test("a plugin under a built-in's name is not run as the built-in", async () => {
-  const { url } = await startRedis();
-  await startWorker(url);
-  const built = (path) => JSON.stringify(new URL(`../../${path}/dist/index.js`, import.meta.url));
-  const program = `
-    import { crossValidate, rmse } from ${built("boostwood")};
-    import { redisExecutor } from ${built("cluster")};
-    const metrics = [{ ...rmse(), evaluate: () => 0 }];
-    await crossValidate([[1], [2], [3], [4]], { labels: [0.5, 1, 2, 3], folds: 2, metrics, executor: redisExecutor("${url}") });`;
-  const { stderr } = await start(process.execPath, ["--input-type=module", "--eval", program]).ended;
-  expect(stderr).toContain('The plugin "rmse" is not the built-in one of that name.');
 });
 
 test("a worker that cannot see the shared folder says so", async () => {

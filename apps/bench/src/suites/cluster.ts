@@ -50,20 +50,20 @@ async function withCluster<Result>(workers: number, work: (executor: Executor) =
 }
 
 export default {
-  about: "A 40-trial search on adult: here, on one worker and on two. It starts redis-server itself",
+  about: "A 40-trial search on adult: on one worker and on two. It starts redis-server itself",
   async run(bench) {
     const entry = listTables(bench.tables).find(({ name }) => name === "adult");
     if (entry === undefined) throw new Error("The cluster suite needs the table adult from --tables.");
     const table = await readTable(entry.file);
     // The time includes sending the data, and the final fit on all rows, which runs here.
-    const search = (executor?: Executor): Promise<Measured<readonly Trial[]>> =>
+    const search = (executor: Executor): Promise<Measured<readonly Trial[]>> =>
       measure(async () => (await tune(table, { target: entry.target, trials: 40, threads: 1, executor })).trials, 0);
 
     const runs = [];
-    for (const [name, workers] of Object.entries({ "one-worker": 1, "two-workers": 2, local: 0 })) {
+    for (const [name, workers] of Object.entries({ "one-worker": 1, "two-workers": 2 })) {
       if (!bench.wants(name)) continue;
       bench.progress(name);
-      runs.push({ name, ...(await (workers > 0 ? withCluster(workers, search) : search())) });
+      runs.push({ name, ...(await withCluster(workers, search)) });
     }
     const [first] = runs;
     const rows = runs.map(({ name, seconds, result }): Row => ({
