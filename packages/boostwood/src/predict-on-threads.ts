@@ -1,12 +1,5 @@
 import { checkOptions, refuseUnknown, trainOptions } from "@boostwood/core";
-import {
-  applyTransform,
-  predictionKernels,
-  startBatch,
-  type Data,
-  type Model,
-  type PredictOptions,
-} from "@boostwood/model";
+import { predictionKernels, startBatch, type Data, type Model, type PredictOptions } from "@boostwood/model";
 import { withWorkspace } from "@boostwood/runtime";
 
 export interface ThreadedPredictOptions extends PredictOptions {
@@ -27,13 +20,13 @@ export async function predictOnThreads(
   checkOptions({ threads: trainOptions.threads }, options);
   const { threads, margin, signal, rounds, offsets } = options;
   signal?.throwIfAborted();
-  const batch = startBatch(model.data, data, { rounds, offsets });
+  const batch = startBatch(model.data, data, { rounds, offsets }, margin ? undefined : model.data.transform);
   const { jobs } = batch;
   if (jobs) {
     await withWorkspace({ threads, signal }, async (workspace) => {
       const { predictBlock } = workspace.load(predictionKernels);
-      for (const job of jobs(workspace)) await workspace.run(predictBlock, job, job.blocks);
+      for (const job of jobs(workspace)) await workspace.run(predictBlock, job, job.blocks, true, job.meanwhile);
     });
   }
-  return margin ? batch.margins() : applyTransform(model.data.transform, batch.margins(), model.outputs);
+  return batch.result();
 }

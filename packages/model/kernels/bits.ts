@@ -7,14 +7,18 @@ export function noRows(): v128 {
 }
 
 // @inline
+export function setBit(byte: usize, bit: i32): void {
+  store<u8>(byte, i32(load<u8>(byte)) | (1 << bit));
+}
+
+// @inline
 export function addRow(mask: usize, row: i32): void {
-  const byte = mask + (row >> 3);
-  store<u8>(byte, i32(load<u8>(byte)) | (1 << (row & 7)));
+  setBit(mask + (row >> 3), row & 7);
 }
 
 // @inline
 export function clearMasks(masks: usize, count: i32): void {
-  for (let i = 0; i < count; i++) v128.store(masks + i * MASK_BYTES, noRows());
+  for (const end = masks + count * MASK_BYTES; masks < end; masks += MASK_BYTES) v128.store(masks, noRows());
 }
 
 /** The bits that differ between the high field of `a` and the low field of `b`, placed in the low field. */

@@ -20,8 +20,8 @@ export class Channel {
   cutCount: i32;
   /** An i32 for each bucket: how many cuts lie in earlier buckets. */
   buckets: usize;
-  /** The first step of the binary search that finishes within a bucket. */
-  firstStep: i32;
+  /** No bucket holds more cuts than this, a power of two. */
+  bucketCuts: i32;
   /** In scratch: for each cut, and one spare, the rows at or below it. Or for each set, the rows in it. */
   masks: usize;
   /** In scratch: the same with the missing rows added. Where no split needs these, it is `masks`. */
@@ -44,14 +44,13 @@ export class Presence {
   missing: v128;
 }
 
-/** Divides the rows that reached a node. The nth split of a tree finds them in the nth of `SPLIT_ROWS`. */
+/** Divides the rows that reached a node. The nth split of a tree fills the nth pair of masks after the root's. */
 @unmanaged
 export class Split {
   /** In scratch: the rows that go left. */
   condition: u32;
-  /** From the start of `EXIT_ROWS`, which `SPLIT_ROWS` follows. */
-  left: u16;
-  right: u16;
+  /** In scratch: the node's own mask, in `NODE_ROWS`. */
+  rows: u32;
 }
 
 /** A split below a tree's exits, which rows pass one by one. A child is a plan offset, or a leaf's number inverted. */
@@ -80,6 +79,8 @@ export class LinearTerm {
 export class SlicedTree {
   splits: usize;
   splitCount: i32;
+  /** For each exit a u16: its mask in scratch. The empty mask fills up the last eight. */
+  exitRows: usize;
   /** For each exit an i32, as for a fork's child. 0 where the exits are the leaves themselves. */
   exits: usize;
   /** Width × leaves, f64. */

@@ -1,11 +1,11 @@
 /** The masks of a column's thresholds. */
-import { clearMasks, noRows } from "./bits";
+import { clearMasks, noRows, setBit } from "./bits";
 import { BLOCK_ROWS, Channel, MASK_BYTES } from "./layout";
-import { bucketsOf, rankInBucket } from "./rank";
-import { BUCKETS, EXITS } from "./scratch";
+import { bucketsOf, LAST_CUTS, rankInBucket } from "./rank";
+import { EXITS, RANKS } from "./scratch";
 
 /** Up to here, comparing every row with each cut is quicker than finding each row's rank. */
-const FEW_CUTS = 6;
+const FEW_CUTS = 10;
 
 // @inline
 function fourAtMost(values: usize, cut: v128): v128 {
@@ -24,33 +24,52 @@ function compareRows(column: usize, cut: f64, mask: usize): void {
   }
 }
 
-/** Sets each row's bit in the mask of its rank. */
-function scatterRows(channel: Channel, column: usize, plan: usize, scratch: usize): void {
+function findBuckets(channel: Channel, column: usize, target: usize): void {
   const origin = f64x2.splat(channel.origin);
   const scale = f64x2.splat(channel.scale);
   const lastBucket = f64x2.splat(channel.lastBucket);
-  for (let offset = 0; offset < BLOCK_ROWS * 8; offset += 16) {
-    v128.store(scratch + offset, bucketsOf(v128.load(column + offset), origin, scale, lastBucket), BUCKETS);
+  for (const end = column + BLOCK_ROWS * 8; column < end; column += 32, target += 16) {
+    const low = bucketsOf(v128.load(column), origin, scale, lastBucket);
+    const high = bucketsOf(v128.load(column, 16), origin, scale, lastBucket);
+    v128.store(target, i32x4.shuffle(low, high, 0, 2, 4, 6));
   }
+}
+
+/** Replaces each row's bucket by its rank. */
+// @inline
+function rankRows(column: usize, ranks: usize, buckets: usize, cuts: usize, bucketCuts: i32): void {
+  for (const end = column + BLOCK_ROWS * 8; column < end; column += 16, ranks += 8) {
+    const first = rankInBucket(v128.load64_splat(column), load<i32>(ranks), buckets, cuts, bucketCuts);
+    const second = rankInBucket(v128.load64_splat(column, 8), load<i32>(ranks, 4), buckets, cuts, bucketCuts);
+    store<i32>(ranks, first);
+    store<i32>(ranks, second, 4);
+  }
+}
+
+/** Sets the bits of two of the eight rows that share a byte of each mask. */
+// @inline
+function markPair(bytes: usize, ranks: usize, bit: i32): void {
+  setBit(bytes + load<i32>(ranks + bit * 4) * MASK_BYTES, bit);
+  setBit(bytes + load<i32>(ranks + bit * 4, 4) * MASK_BYTES, bit + 1);
+}
+
+/** Sets each row's bit in the mask of its rank. Three short passes take two thirds of the time of one long one. */
+function scatterRows(channel: Channel, column: usize, plan: usize, scratch: usize): void {
+  let ranks = scratch + RANKS;
+  findBuckets(channel, column, ranks);
   const buckets = plan + channel.buckets;
   const cuts = plan + channel.cuts;
-  const firstStep = channel.firstStep;
-  const masks = scratch + channel.masks;
-  clearMasks(masks, channel.cutCount + 1);
-  // Rows eight apart are in different bytes, so that equal values do not wait for each other's stores.
-  for (let bit = 0; bit < 8; bit++) {
-    const flag = 1 << bit;
-    for (let offset = bit * 8, bytes = masks; offset < BLOCK_ROWS * 8; offset += 64, bytes++) {
-      const rank = rankInBucket(
-        load<f64>(column + offset),
-        load<i32>(scratch + offset, BUCKETS),
-        buckets,
-        cuts,
-        firstStep,
-      );
-      const byte = bytes + (rank << 4);
-      store<u8>(byte, i32(load<u8>(byte)) | flag);
-    }
+  // The constant lets the compiler drop the binary search.
+  if (channel.bucketCuts == LAST_CUTS) rankRows(column, ranks, buckets, cuts, LAST_CUTS);
+  else rankRows(column, ranks, buckets, cuts, channel.bucketCuts);
+
+  let bytes = scratch + channel.masks;
+  clearMasks(bytes, channel.cutCount + 1);
+  for (const end = bytes + MASK_BYTES; bytes < end; bytes++, ranks += 32) {
+    markPair(bytes, ranks, 0);
+    markPair(bytes, ranks, 2);
+    markPair(bytes, ranks, 4);
+    markPair(bytes, ranks, 6);
   }
 }
 

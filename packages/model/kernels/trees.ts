@@ -1,7 +1,7 @@
 /** From the masks of the conditions to each row's leaf, and its value. */
-import { clearMasks, noRows, transposeBits, transposedPlace } from "./bits";
+import { noRows, transposeBits, transposedPlace } from "./bits";
 import { BLOCK_ROWS, Fork, Job, LinearLeaf, LinearTerm, MASK_BYTES, SlicedTree, Split } from "./layout";
-import { EXIT_ROWS, EXITS, LEAVES, SPLIT_ROWS, WALKERS } from "./scratch";
+import { EXITS, LEAVES, NODE_ROWS, WALKERS } from "./scratch";
 
 /** A row on its way through the forks. */
 @unmanaged
@@ -10,27 +10,34 @@ class Walker {
   fork: i32;
 }
 
-/** Passes the rows down the top of the tree: two operations a split, for the whole block. */
+/**
+ * Passes the rows down the top of the tree: two operations a split, for the whole block. Masks are written in order and
+ * read from anywhere, since a store whose address comes late can hold up every load after it.
+ */
 // @inline
 function splitRows(tree: SlicedTree, plan: usize, scratch: usize): void {
-  const count = tree.splitCount;
-  // Exits are read eight at a time.
-  clearMasks(scratch + EXIT_ROWS + (count & ~7) * MASK_BYTES, 8);
-  let reached = scratch + SPLIT_ROWS;
-  v128.store(reached, v128.not(noRows()));
+  let children = scratch + NODE_ROWS;
+  v128.store(children, noRows());
+  v128.store(children, v128.not(noRows()), MASK_BYTES);
   let next = plan + tree.splits;
-  for (const end = reached + count * MASK_BYTES; reached < end; reached += MASK_BYTES, next += offsetof<Split>()) {
+  for (const end = next + tree.splitCount * offsetof<Split>(); next < end; next += offsetof<Split>()) {
     const split = changetype<Split>(next);
-    const rows = v128.load(reached);
+    const rows = v128.load(scratch + split.rows);
     const left = v128.and(rows, v128.load(scratch + split.condition));
-    v128.store(scratch + split.left, left, EXIT_ROWS);
-    v128.store(scratch + split.right, v128.xor(rows, left), EXIT_ROWS);
+    children += 2 * MASK_BYTES;
+    v128.store(children, left);
+    v128.store(children, v128.xor(rows, left), MASK_BYTES);
   }
+}
+
+// @inline
+function rowsOfExit(exitRows: usize, exit: usize, scratch: usize): v128 {
+  return v128.load(scratch + load<u16>(exitRows + exit * 2));
 }
 
 /** Plane `b` is the rows whose exit has bit `b` set. Transposed, the eight planes are each row's exit. */
 // @inline
-function numberExits(exitCount: i32, scratch: usize): void {
+function numberExits(exitRows: usize, exitCount: i32, scratch: usize): void {
   let plane0 = noRows(),
     plane1 = plane0,
     plane2 = plane0,
@@ -39,16 +46,15 @@ function numberExits(exitCount: i32, scratch: usize): void {
     plane5 = plane0,
     plane6 = plane0,
     plane7 = plane0;
-  for (let first = 0; first < exitCount; first += 8) {
-    const exits = scratch + EXIT_ROWS + first * MASK_BYTES;
-    const exit3 = v128.load(exits, 3 * MASK_BYTES);
-    const exit5 = v128.load(exits, 5 * MASK_BYTES);
-    const exit7 = v128.load(exits, 7 * MASK_BYTES);
-    const exit1 = v128.load(exits, MASK_BYTES);
-    const exits23 = v128.or(v128.load(exits, 2 * MASK_BYTES), exit3);
-    const exits67 = v128.or(v128.load(exits, 6 * MASK_BYTES), exit7);
-    const upper = v128.or(v128.or(v128.load(exits, 4 * MASK_BYTES), exit5), exits67);
-    const all = v128.or(v128.or(v128.or(v128.load(exits), exit1), exits23), upper);
+  for (let first = 0; first < exitCount; first += 8, exitRows += 16) {
+    const exit3 = rowsOfExit(exitRows, 3, scratch);
+    const exit5 = rowsOfExit(exitRows, 5, scratch);
+    const exit7 = rowsOfExit(exitRows, 7, scratch);
+    const exit1 = rowsOfExit(exitRows, 1, scratch);
+    const exits23 = v128.or(rowsOfExit(exitRows, 2, scratch), exit3);
+    const exits67 = v128.or(rowsOfExit(exitRows, 6, scratch), exit7);
+    const upper = v128.or(v128.or(rowsOfExit(exitRows, 4, scratch), exit5), exits67);
+    const all = v128.or(v128.or(v128.or(rowsOfExit(exitRows, 0, scratch), exit1), exits23), upper);
     plane0 = v128.or(plane0, v128.or(v128.or(exit1, exit3), v128.or(exit5, exit7)));
     plane1 = v128.or(plane1, v128.or(exits23, exits67));
     plane2 = v128.or(plane2, upper);
@@ -79,13 +85,19 @@ function addExitValues(values: usize, scratch: usize, sums: usize): void {
   }
 }
 
-/** Notes where a row has got to, and keeps it among the walkers unless that is a leaf. Returns the list's new end. */
+/** Notes where each walker has got to, and keeps those that are not at a leaf. Returns the list's new end. */
 // @inline
-function arrive(row: i32, child: i32, end: usize, scratch: usize): usize {
-  store<i32>(scratch + (row << 2), child, LEAVES);
-  changetype<Walker>(end).row = row;
-  changetype<Walker>(end).fork = child;
-  return end + (offsetof<Walker>() & ~(child >> 31));
+function dropArrived(end: usize, scratch: usize): usize {
+  let kept = scratch + WALKERS;
+  for (let next = kept; next < end; next += offsetof<Walker>()) {
+    const row = changetype<Walker>(next).row;
+    const fork = changetype<Walker>(next).fork;
+    store<i32>(scratch + (row << 2), fork, LEAVES);
+    changetype<Walker>(kept).row = row;
+    changetype<Walker>(kept).fork = fork;
+    kept += offsetof<Walker>() & ~(fork >> 31);
+  }
+  return kept;
 }
 
 /** Every unfinished row takes one step in turn, without a branch, so that their cache misses overlap. */
@@ -93,18 +105,18 @@ function walkForks(tree: SlicedTree, plan: usize, scratch: usize): void {
   const walkers = scratch + WALKERS;
   const exits = plan + tree.exits;
   let end = walkers;
-  for (let row = 0; row < BLOCK_ROWS; row++) {
-    end = arrive(row, load<i32>(exits + (usize(load<u8>(scratch + transposedPlace(row), EXITS)) << 2)), end, scratch);
+  for (let row = 0; row < BLOCK_ROWS; row++, end += offsetof<Walker>()) {
+    changetype<Walker>(end).row = row;
+    changetype<Walker>(end).fork = load<i32>(exits + (usize(load<u8>(scratch + transposedPlace(row), EXITS)) << 2));
   }
-  while (end > walkers) {
-    let kept = walkers;
-    for (let walker = walkers; walker < end; walker += offsetof<Walker>()) {
-      const row = changetype<Walker>(walker).row;
-      const fork = plan + changetype<Walker>(walker).fork;
+  while ((end = dropArrived(end, scratch)) > walkers) {
+    for (let next = walkers; next < end; next += offsetof<Walker>()) {
+      const walker = changetype<Walker>(next);
+      const row = walker.row;
+      const fork = plan + walker.fork;
       const goesLeft = (load<u32>(scratch + changetype<Fork>(fork).condition + ((row >> 5) << 2)) >> row) & 1;
-      kept = arrive(row, load<i32>(fork + (goesLeft << 2), offsetof<Fork>("right")), kept, scratch);
+      walker.fork = load<i32>(fork + (goesLeft << 2), offsetof<Fork>("right"));
     }
-    end = kept;
   }
 }
 
@@ -139,7 +151,7 @@ function addLinearLeaves(tree: SlicedTree, job: Job, block: usize, scratch: usiz
 export function addTree(tree: SlicedTree, job: Job, firstRow: i32, scratch: usize): void {
   const plan = job.plan;
   splitRows(tree, plan, scratch);
-  numberExits(tree.splitCount + 1, scratch);
+  numberExits(plan + tree.exitRows, tree.splitCount + 1, scratch);
   if (tree.exits) walkForks(tree, plan, scratch);
   for (let i = 0; i < tree.width; i++) {
     const values = plan + tree.values + i * tree.leafCount * 8;

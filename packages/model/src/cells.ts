@@ -23,6 +23,11 @@ export function isDate(cell: unknown): cell is Date {
   return typeof cell === "object" && Object.prototype.toString.call(cell) === "[object Date]";
 }
 
+/** Whether a cell can index a table of this length. */
+export function isSmallWhole(cell: unknown, length: number): cell is number {
+  return typeof cell === "number" && (cell | 0) === cell && cell >= 0 && cell < length;
+}
+
 /** ISO 8601, in UTC unless the text names a zone, so that it means the same everywhere. */
 function parseMoment(text: string, unit: "date" | "time"): number {
   const [, day, time = "00:00", zone = "Z"] = ISO_DATE.exec(unit === "time" ? `1970-01-01T${text}` : text) ?? [];

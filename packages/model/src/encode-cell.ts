@@ -1,10 +1,12 @@
 /** One feature's reading of a cell, and one cross's reading of its features. */
-import { cellError, labelFromCell, numberFromCell } from "./cells.js";
+import { cellError, isSmallWhole, labelFromCell, numberFromCell } from "./cells.js";
 import type { Label } from "./data.js";
 import type { CategoryFeature, CodeFeature, CodeRule, Cross, Feature, NumberFeature, Schema } from "./schema.js";
 
 /** `row` only serves error messages. */
 export type CellEncoder = (cell: unknown, row?: number) => number;
+
+const SPARE_WHOLES = 64;
 
 /** Whether a number reaches the trees as it came. */
 function keepsNumbers(feature: Feature): boolean {
@@ -38,7 +40,16 @@ function categoryEncoder({ name, labels, codes, unseen }: CategoryFeature, numer
     return types.has(typeof label) ? undefined : codeOfText.get(String(label));
   }
 
+  // A table finds a small whole number in a fraction of a map's time.
+  const codeOfWhole = new Int32Array(
+    numbersAreCodes || !types.has("number") ? 0 : 2 * labels.length + SPARE_WHOLES,
+  ).fill(-1);
+  labels.forEach((label, code) => {
+    if (isSmallWhole(label, codeOfWhole.length)) codeOfWhole[label] = code;
+  });
+
   return (cell, row) => {
+    if (isSmallWhole(cell, codeOfWhole.length) && codeOfWhole[cell | 0] >= 0) return codeOfWhole[cell | 0];
     const label = labelFromCell(cell);
     if (label === undefined) throw cellError(cell, name, row, "but the model needs a category there");
     if (label === null) return NaN;

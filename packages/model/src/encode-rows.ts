@@ -1,6 +1,6 @@
 /** Records and arrays, encoded one row at a time. */
 import { describe } from "./cells.js";
-import type { ArrayRow, DenseMatrix, RecordRow } from "./data.js";
+import type { ArrayRow, Cell, DenseMatrix, RecordRow } from "./data.js";
 import { encodersOf, type CrossEncoder } from "./encode-cell.js";
 import { encodedWidth, featureName, featurePositions, missingFeatureError } from "./match.js";
 import type { Schema } from "./schema.js";
@@ -16,16 +16,37 @@ function appendCrosses(crosses: readonly CrossEncoder[], target: Float64Array, o
   for (let cross = 0; cross < crosses.length; cross++) target[offset + count + cross] = crosses[cross](target, offset);
 }
 
+/** Copies numbers from `first` on, and returns where it met anything else. A loop with a call in it is 3 times slower. */
+function copyNumbers(row: ArrayRow, first: number, end: number, target: Float64Array, offset: number): number {
+  for (let position = first; position < end; position++) {
+    const cell = row[position];
+    if (typeof cell !== "number") return position;
+    target[offset + position] = cell;
+  }
+  return end;
+}
+
 /** For arrays of the same width and kind as `sample`. */
 function arrayEncoder(schema: Schema, sample: ArrayRow): RowEncoder<ArrayRow> {
   const positions = featurePositions(schema, sample.length);
-  const { cells, plain, crosses } = encodersOf(schema, ArrayBuffer.isView(sample));
+  const { cells, changed, crosses } = encodersOf(schema, ArrayBuffer.isView(sample));
   const count = cells.length;
+  // Plain features come in runs, each of which ends at one that is encoded on its own.
+  const runEnds = [...changed, count];
+  const picked = new Array<Cell>(count);
   return (row, target, offset, index) => {
-    for (let feature = 0; feature < count; feature++) {
-      const cell = row[positions ? positions[feature] : feature];
-      if (typeof cell === "number" && plain[feature] === 1) target[offset + feature] = cell;
-      else target[offset + feature] = cells[feature](cell, index);
+    if (positions) {
+      for (let feature = 0; feature < count; feature++) picked[feature] = row[positions[feature]];
+      row = picked;
+    }
+    if (runEnds.length === 1 && (row instanceof Float32Array || row instanceof Float64Array)) {
+      target.set(row, offset);
+    } else {
+      for (let feature = 0, run = 0; feature < count; feature++) {
+        feature = copyNumbers(row, feature, runEnds[run], target, offset);
+        if (feature === runEnds[run]) run++;
+        if (feature < count) target[offset + feature] = cells[feature](row[feature], index);
+      }
     }
     appendCrosses(crosses, target, offset, count);
   };

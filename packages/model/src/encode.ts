@@ -18,6 +18,11 @@ export interface LazyRows {
 /** What predictors read. */
 export type Input = FeatureMatrix | LazyRows;
 
+/** On average, for sparse rows. */
+export function cellsPerRow(input: Input): number {
+  return input.kind === "sparse" ? input.rowStarts[input.rows] / input.rows : input.columns;
+}
+
 function encodeColumns(schema: Schema, rows: number, columns: readonly Column[], numeric: boolean): ColumnMatrix {
   const { cells, plain } = encodersOf(schema, numeric);
   const values = columns.map((column, feature): FloatArray => {

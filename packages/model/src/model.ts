@@ -8,7 +8,6 @@ import {
   startBatch,
   type PredictOptions,
 } from "./predict.js";
-import { applyTransform } from "./transform.js";
 
 /** A row gets the same answer, to the bit, from every method and in every form of data. */
 export interface Model {
@@ -32,14 +31,14 @@ export interface Model {
 /** `data` must not change afterwards. Check data from outside with `validateModel` first. */
 export function createModel(data: ModelData): Model {
   const outputs = data.intercept.length;
-  const predictMargin: Model["predictMargin"] = (rows, options) => startBatch(data, rows, options).margins();
+  const predictMargin: Model["predictMargin"] = (rows, options) => startBatch(data, rows, options).result();
   let predictOne: Model["predictOne"] | undefined;
   return {
     data,
     classes: data.classes,
     outputs,
     rounds: data.roundEnds.length,
-    predict: (rows, options) => applyTransform(data.transform, predictMargin(rows, options), outputs),
+    predict: (rows, options) => startBatch(data, rows, options, data.transform).result(),
     predictMargin,
     predictOne: (row, options) => (predictOne ??= singleRowPredictor(data))(row, options),
     classify(rows, options) {

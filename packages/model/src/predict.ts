@@ -4,7 +4,7 @@ import { describe } from "./cells.js";
 import type { ArrayRow, Data, FeatureMatrix, Label, RecordRow } from "./data.js";
 import { encodeLazily } from "./encode.js";
 import { singleRowEncoder } from "./encode-rows.js";
-import type { ModelData } from "./model-data.js";
+import type { ModelData, OutputTransform } from "./model-data.js";
 import { predictorOf, type Predictor } from "./predictor.js";
 import { firstRounds, treesOfRounds } from "./rounds.js";
 import { didYouMean } from "./suggest.js";
@@ -17,12 +17,12 @@ export interface PredictOptions {
   readonly offsets?: ArrayLike<number>;
 }
 
-/** Rows whose margins are still to be computed. */
+/** Rows that are checked, and still to be predicted. */
 export interface Batch {
-  /** The kernel's work on them, for running on threads. Absent where the kernel would not be used. */
+  /** The work on them, for running on threads. Absent where that would gain nothing. */
   readonly jobs?: (host: KernelHost) => Iterable<KernelJob>;
   /** Rows × outputs. Computed on this thread unless the jobs were run. */
-  margins(): Float64Array;
+  result(): Float64Array;
 }
 
 function checkOptions(options: object | undefined, known: readonly string[]): void {
@@ -44,9 +44,9 @@ function checkOffsets(offsets: ArrayLike<number>, length: number): void {
   }
 }
 
-function addOffsets(margins: Float64Array, offsets: ArrayLike<number> | undefined): Float64Array {
-  if (offsets) for (let i = 0; i < margins.length; i++) margins[i] += offsets[i];
-  return margins;
+/** `margins` are those from `first` on. */
+function addOffsets(margins: Float64Array, offsets: ArrayLike<number> | undefined, first = 0): void {
+  if (offsets) for (let i = 0; i < margins.length; i++) margins[i] += offsets[first + i];
 }
 
 /** Checks the options. Fewer rounds only stop early in the same layout, except in a forest, whose leaves change. */
@@ -57,20 +57,27 @@ function choosePredictor(data: ModelData, rows: number, options?: PredictOptions
   return [predictorOf(data.averaged ? firstRounds(data, rounds) : data), treesOfRounds(data, rounds)];
 }
 
-export function startBatch(data: ModelData, rows: Data, options?: PredictOptions): Batch {
+/** Without a `transform`, the result is the margins. */
+export function startBatch(data: ModelData, rows: Data, options?: PredictOptions, transform?: OutputTransform): Batch {
   const input = encodeLazily(data.schema, rows);
   const [predictor, treeCount] = choosePredictor(data, input.rows, options);
-  const margins = new Float64Array(input.rows * data.intercept.length);
-  let isSummed = false;
+  const outputs = data.intercept.length;
+  const margins = new Float64Array(input.rows * outputs);
+  function finish(start: number, end: number): void {
+    const part = margins.subarray(start * outputs, end * outputs);
+    addOffsets(part, options?.offsets, start * outputs);
+    if (transform) applyTransform(transform, part, outputs);
+  }
+  let isDone = false;
   function* jobs(host: KernelHost): Iterable<KernelJob> {
-    yield* predictor.kernelJobs(input, treeCount, margins, host);
-    isSummed = true;
+    yield* predictor.jobs(input, treeCount, { margins, finish }, host);
+    isDone = true;
   }
   return {
-    jobs: predictor.suitsKernel(input, treeCount) ? jobs : undefined,
-    margins() {
-      if (!isSummed) predictor.predictRows(input, treeCount, margins);
-      return addOffsets(margins, options?.offsets);
+    jobs: predictor.isWorthThreads(input, treeCount) ? jobs : undefined,
+    result() {
+      if (!isDone) predictor.predictRows(input, treeCount, { margins, finish });
+      return margins;
     },
   };
 }
@@ -78,7 +85,7 @@ export function startBatch(data: ModelData, rows: Data, options?: PredictOptions
 /** The margins, as rows × outputs, of rows that are already encoded. */
 export function predictEncoded(data: ModelData, features: FeatureMatrix): Float64Array {
   const margins = new Float64Array(features.rows * data.intercept.length);
-  predictorOf(data).predictRows(features, data.trees.length, margins);
+  predictorOf(data).predictRows(features, data.trees.length, { margins });
   return margins;
 }
 
@@ -118,7 +125,7 @@ export function predictLeaves(data: ModelData, rows: Data, options?: Pick<Predic
   const used = firstRounds(data, options?.rounds);
   if (!numberedModels.has(used)) numberedModels.set(used, withNumberedLeaves(used));
   const leaves = new Int32Array(input.rows * used.trees.length);
-  predictorOf(numberedModels.get(used)!).predictRows(input, used.trees.length, leaves);
+  predictorOf(numberedModels.get(used)!).predictRows(input, used.trees.length, { margins: leaves });
   return leaves;
 }
 

@@ -9,11 +9,11 @@ export function goesLeft(tree: Tree, node: number, value: number): boolean {
   return categories ? findSorted(categories, value) >= 0 : value <= tree.threshold[node];
 }
 
-/** The leaf node that an encoded row reaches. */
-export function findLeaf(tree: Tree, row: ArrayLike<number>): number {
+/** The leaf node that an encoded row reaches, which begins at `start`. */
+export function findLeaf(tree: Tree, row: ArrayLike<number>, start = 0): number {
   const { feature, left, right } = tree;
   let node = 0;
-  while (feature[node] !== LEAF) node = goesLeft(tree, node, row[feature[node]]) ? left[node] : right[node];
+  while (feature[node] !== LEAF) node = goesLeft(tree, node, row[start + feature[node]]) ? left[node] : right[node];
   return node;
 }
 
@@ -26,4 +26,12 @@ export function linearLeafValue(leaf: LinearLeaf, row: ArrayLike<number>, fallba
     value += leaf.coefficients[term] * input;
   }
   return value;
+}
+
+/** Adds what a leaf gives the encoded row that begins at `start` to that row's `sums`. */
+export function addLeaf(tree: Tree, node: number, row: ArrayLike<number>, start: number, sums: Float64Array): void {
+  const { output, width, value, linear } = tree;
+  const leaf = linear?.get(node);
+  if (leaf) sums[output] += linearLeafValue(leaf, row, value[node], start);
+  else for (let i = 0; i < width; i++) sums[output + i] += value[node * width + i];
 }

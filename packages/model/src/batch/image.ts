@@ -2,6 +2,7 @@
 
 export const BLOCK_ROWS = 128;
 export const MASK_BYTES = 16;
+export const CACHE_LINE = 64;
 /** The end of the buffers in kernels/scratch.ts. */
 const FIXED_SCRATCH_BYTES = 16_384;
 

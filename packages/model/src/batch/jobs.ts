@@ -1,6 +1,6 @@
 /** Feeding rows to the batch kernel, a chunk at a time, so that memory does not grow with their number. */
 import type { ColumnMatrix, DenseMatrix, FloatArray, SparseMatrix } from "../data.js";
-import type { Input, LazyRows } from "../encode.js";
+import { cellsPerRow, type Input, type LazyRows } from "../encode.js";
 import { JobLayout } from "../generated/kernels.js";
 import { BLOCK_ROWS, pack, roundUp, type Fields } from "./image.js";
 import type { Plan } from "./plan.js";
@@ -24,10 +24,20 @@ export interface KernelHost {
   array<T extends NumberArray>(type: ArrayType<T>, length: number): KernelArray<T>;
 }
 
-/** Call `predictBlock(address, block, thread)` for each block before taking the next job. */
+/** Call `predictBlock(address, block, thread)` for each block, and `meanwhile` once, before taking the next job. */
 export interface KernelJob {
   readonly address: number;
   readonly blocks: number;
+  /** The calling thread's own work, which touches nothing that the blocks do. */
+  readonly meanwhile: () => void;
+}
+
+/** Where the margins of a batch go. */
+export interface Output {
+  /** Rows × outputs. */
+  readonly margins: Float64Array | Int32Array;
+  /** Told of each range of rows whose margins are complete. */
+  readonly finish?: (start: number, end: number) => void;
 }
 
 /** How a job finds its input, and the function that puts a range of rows there. */
@@ -36,8 +46,8 @@ interface Feed {
   readonly load: (start: number, end: number) => void;
 }
 
-/** A thread's share of a chunk stays in its second-level cache. */
-const CHUNK_BYTES = 2 ** 18;
+/** A thread's share of two chunks stays in its second-level cache. */
+const CHUNK_BYTES = 2 ** 17;
 const MAX_CHUNK_ROWS = 2048;
 /** With fewer blocks for each thread, they would spend their time waiting for each other. */
 const LEAST_SHARED_BLOCKS = 4;
@@ -60,7 +70,7 @@ function denseFeed(input: DenseMatrix | LazyRows, chunkRows: number, host: Kerne
   };
 }
 
-function columnFeed(input: ColumnMatrix, used: readonly number[], chunkRows: number, host: KernelHost): Feed {
+function columnFeed(input: ColumnMatrix, used: Int32Array, chunkRows: number, host: KernelHost): Feed {
   const isFloat32 = used.every((column) => input.values[column] instanceof Float32Array);
   const type = isFloat32 ? Float32Array : Float64Array;
   const chunk = host.array<FloatArray>(type, chunkRows * input.columns);
@@ -100,43 +110,70 @@ function sparseFeed(input: SparseMatrix, chunkRows: number, host: KernelHost): F
 }
 
 function chunkRowsFor(input: Input, outputs: number, threads: number): number {
-  const cells = input.kind === "sparse" ? input.rowStarts[input.rows] / input.rows : input.columns;
-  const fitting = CHUNK_BYTES / ((cells + outputs) * Float64Array.BYTES_PER_ELEMENT);
+  const fitting = CHUNK_BYTES / ((cellsPerRow(input) + outputs) * Float64Array.BYTES_PER_ELEMENT);
   // Each column is copied by a call of its own, which has to be worth it too.
   const least = (threads > 1 || input.kind === "columns") && fitting >= 4 ? LEAST_SHARED_BLOCKS * BLOCK_ROWS : 1;
   const perThread = roundUp(Math.max(least, Math.min(fitting, MAX_CHUNK_ROWS)), BLOCK_ROWS);
   return Math.min(perThread * threads, roundUp(input.rows, BLOCK_ROWS));
 }
 
-/** Once all jobs have run, `margins` holds the sums of the first `treeCount` trees, as rows × outputs. */
+function feedOf(input: Input, plan: Plan, chunkRows: number, host: KernelHost): Feed {
+  if (input.kind === "sparse") return sparseFeed(input, chunkRows, host);
+  return input.kind === "columns"
+    ? columnFeed(input, plan.columns, chunkRows, host)
+    : denseFeed(input, chunkRows, host);
+}
+
+/**
+ * The jobs that sum the first `treeCount` trees. Chunks take turns in two sets of buffers: while the kernel works in
+ * one, the last chunk's margins leave the other and the next chunk's rows enter it.
+ */
 export function* kernelJobs(
   plan: Plan,
   treeCount: number,
   input: Input,
-  margins: Float64Array | Int32Array,
+  { margins, finish }: Output,
   host: KernelHost,
 ): Generator<KernelJob, void> {
   const { outputs, scratchBytes } = plan.job;
   const chunkRows = chunkRowsFor(input, outputs, host.threads);
-  const job = host.array(Uint8Array, JobLayout.size);
+  const chunks = Math.ceil(input.rows / chunkRows);
   const planCopy = host.array(Uint8Array, plan.bytes.length);
   const scratch = host.array(Uint8Array, scratchBytes * host.threads);
-  const result = host.array(Float64Array, chunkRows * outputs);
-  const feed =
-    input.kind === "sparse"
-      ? sparseFeed(input, chunkRows, host)
-      : input.kind === "columns"
-        ? columnFeed(input, plan.columns, chunkRows, host)
-        : denseFeed(input, chunkRows, host);
+  const buffers = Array.from({ length: Math.min(chunks, 2) }, () => ({
+    job: host.array(Uint8Array, JobLayout.size),
+    result: host.array(Float64Array, chunkRows * outputs),
+    feed: feedOf(input, plan, chunkRows, host),
+  }));
   planCopy.values.set(plan.bytes);
+  const rowsOf = (chunk: number): number => Math.min(chunkRows, input.rows - chunk * chunkRows);
 
-  const addresses = { plan: planCopy.address, scratch: scratch.address, margins: result.address };
-  for (let start = 0; start < input.rows; start += chunkRows) {
-    const rows = Math.min(chunkRows, input.rows - start);
-    if (start === 0 || rows < chunkRows)
+  function load(chunk: number): void {
+    const { job, result, feed } = buffers[chunk % 2];
+    const rows = rowsOf(chunk);
+    if (chunk < 2 || rows < chunkRows) {
+      const addresses = { plan: planCopy.address, scratch: scratch.address, margins: result.address };
       job.values.set(pack(JobLayout, [{ ...plan.job, ...feed.job, ...addresses, treeCount, rows }]));
-    feed.load(start, start + rows);
-    yield { address: job.address, blocks: Math.ceil(rows / BLOCK_ROWS) };
-    margins.set(result.values.subarray(0, rows * outputs), start * outputs);
+    }
+    feed.load(chunk * chunkRows, chunk * chunkRows + rows);
   }
+
+  function collect(chunk: number): void {
+    const start = chunk * chunkRows;
+    margins.set(buffers[chunk % 2].result.values.subarray(0, rowsOf(chunk) * outputs), start * outputs);
+    finish?.(start, start + rowsOf(chunk));
+  }
+
+  load(0);
+  for (let chunk = 0; chunk < chunks; chunk++) {
+    yield {
+      address: buffers[chunk % 2].job.address,
+      blocks: Math.ceil(rowsOf(chunk) / BLOCK_ROWS),
+      meanwhile() {
+        if (chunk > 0) collect(chunk - 1);
+        if (chunk + 1 < chunks) load(chunk + 1);
+      },
+    };
+  }
+  collect(chunks - 1);
 }

@@ -2,7 +2,7 @@ import type { CategorySets } from "../category-sets.js";
 import { ChannelLayout, SlicedTreeLayout, type JobLayout } from "../generated/kernels.js";
 import type { ModelData } from "../model-data.js";
 import { addChannels } from "./channels.js";
-import { BLOCK_ROWS, Image, pack, roundUp, type Fields } from "./image.js";
+import { BLOCK_ROWS, CACHE_LINE, Image, pack, roundUp, type Fields } from "./image.js";
 import { addTree } from "./slice-tree.js";
 
 /** A forest laid out for the batch kernel, as kernels/layout.ts describes. */
@@ -11,12 +11,10 @@ export interface Plan {
   /** The fields of a job that depend only on the model. */
   readonly job: Fields<typeof JobLayout> & { readonly scratchBytes: number; readonly outputs: number };
   /** The columns that the kernel reads. */
-  readonly columns: readonly number[];
+  readonly columns: Int32Array;
 }
 
-const CACHE_LINE = 64;
-
-export function createPlan({ trees, intercept }: ModelData, sets: CategorySets): Plan {
+export function createPlan({ trees, intercept }: ModelData, sets: CategorySets, columns: Int32Array): Plan {
   const image = new Image();
   const { channels, conditionOf } = addChannels(image, trees, sets);
   const channelsOffset = image.append(pack(ChannelLayout, channels));
@@ -24,8 +22,6 @@ export function createPlan({ trees, intercept }: ModelData, sets: CategorySets):
   channels.forEach(({ column }, index) => (channelOfColumn[column] ||= channelsOffset + index * ChannelLayout.size));
   const sliced = trees.map((tree, index) => addTree(image, tree, (node) => conditionOf(index, node)));
 
-  const columns = new Set(channels.map(({ column }) => column));
-  for (const tree of trees) tree.linear?.forEach((leaf) => leaf.features.forEach((column) => columns.add(column)));
   const job = {
     channels: channelsOffset,
     channelCount: channels.length,
@@ -37,5 +33,5 @@ export function createPlan({ trees, intercept }: ModelData, sets: CategorySets):
     sums: image.reserveScratch(intercept.length * BLOCK_ROWS * Float64Array.BYTES_PER_ELEMENT),
     scratchBytes: roundUp(image.scratchBytes, CACHE_LINE),
   };
-  return { bytes: image.join(), job, columns: [...columns] };
+  return { bytes: image.join(), job, columns };
 }

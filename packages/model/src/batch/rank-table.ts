@@ -4,7 +4,7 @@ import type { Fields, Image } from "./image.js";
 
 const BUCKETS_PER_CUT = 2;
 /** The kernel always compares a value with this many cuts, so buckets need be no finer. */
-const LEAST_SEARCH = 3;
+const LAST_CUTS = 4;
 const ROUNDER = 2 ** 52;
 
 interface Grid {
@@ -28,15 +28,14 @@ function gridOf(cuts: Float64Array, trim: number): Grid {
 }
 
 export function addRankTable(image: Image, cuts: Float64Array): Fields<typeof ChannelLayout> {
-  for (let search = LEAST_SEARCH; ; search = search * 2 + 1) {
-    const grid = gridOf(cuts, search >> 1);
+  for (let bucketCuts = LAST_CUTS; ; bucketCuts *= 2) {
+    const grid = gridOf(cuts, bucketCuts / 2 - 1);
     const starts = new Int32Array(grid.lastBucket + 2);
     for (const cut of cuts) starts[bucketOf(cut, grid) + 1]++;
-    if (starts.some((count) => count > search)) continue;
+    if (starts.some((count) => count > bucketCuts)) continue;
     for (let bucket = 1; bucket < starts.length; bucket++) starts[bucket] += starts[bucket - 1];
-    const padded = new Float64Array(cuts.length + search).fill(Infinity);
+    const padded = new Float64Array(cuts.length + bucketCuts).fill(Infinity);
     padded.set(cuts);
-    const firstStep = (search + 1) / 2;
-    return { ...grid, firstStep, cutCount: cuts.length, cuts: image.append(padded), buckets: image.append(starts) };
+    return { ...grid, bucketCuts, cutCount: cuts.length, cuts: image.append(padded), buckets: image.append(starts) };
   }
 }

@@ -1,28 +1,40 @@
 /** One tree as kernels/trees.ts runs it: splits on whole masks at the top, and forks for single rows below. */
 import { ForkLayout, LinearLeafLayout, LinearTermLayout, type SlicedTreeLayout } from "../generated/kernels.js";
 import { LEAF, type Tree } from "../model-data.js";
-import { MASK_BYTES, writeStruct, type Fields, type Image } from "./image.js";
+import { MASK_BYTES, roundUp, writeStruct, type Fields, type Image } from "./image.js";
 
 /** A row's exit is a byte. */
 const MAX_EXITS = 256;
 /** In a larger tree, a split that fewer of the training rows reached is cheaper as a fork. */
 const LEAST_SPLIT_SHARE = 1 / 128;
 
-/** Takes the nodes breadth first. Each `Split` is two words: its condition, then its two 16-bit destinations. */
-function sliceTop(tree: Tree, conditionOf: (node: number) => number): { splits: Uint32Array; exits: number[] } {
+interface Top {
+  /** Two words a `Split`. */
+  readonly splits: Uint32Array;
+  /** The nodes by which rows leave the top, and where their masks are. */
+  readonly exits: number[];
+  readonly exitRows: Uint16Array;
+}
+
+/** Takes the nodes breadth first, which is the order of their masks. */
+function sliceTop(tree: Tree, conditionOf: (node: number) => number): Top {
   const { feature, left, right, cover } = tree;
   const leastCover = feature.length < 2 * MAX_EXITS ? -Infinity : cover[0] * LEAST_SPLIT_SHARE;
-  const inner: number[] = [];
-  const exits: number[] = [];
-  const destinationOf = (node: number): number => {
-    const isExit = feature[node] === LEAF || cover[node] < leastCover || inner.length === MAX_EXITS - 1;
-    return ((isExit ? exits.push(node) : MAX_EXITS + inner.push(node)) - 1) * MASK_BYTES;
-  };
+  const nodes = [0];
   const words: number[] = [];
-  destinationOf(0);
-  for (const node of inner)
-    words.push(conditionOf(node), destinationOf(left[node]) | (destinationOf(right[node]) << 16));
-  return { splits: new Uint32Array(words), exits };
+  const exits: number[] = [];
+  const exitRows = new Uint16Array(roundUp(Math.min(MAX_EXITS, (feature.length + 1) / 2), 8));
+  for (let place = 0; place < nodes.length; place++) {
+    const node = nodes[place];
+    const rows = (place + 1) * MASK_BYTES;
+    if (feature[node] === LEAF || cover[node] < leastCover || nodes.length === 2 * MAX_EXITS - 1) {
+      exitRows[exits.push(node) - 1] = rows;
+    } else {
+      words.push(conditionOf(node), rows);
+      nodes.push(left[node], right[node]);
+    }
+  }
+  return { splits: new Uint32Array(words), exits, exitRows };
 }
 
 /** Appends the forks below the exits, and then what each exit leads to. */
@@ -77,6 +89,7 @@ export function addTree(
   const { output, width, feature, value, linear } = tree;
   const top = sliceTop(tree, conditionOf);
   const splits = image.append(top.splits);
+  const exitRows = image.append(top.exitRows);
   const endsInLeaves = !linear?.size && top.exits.every((node) => feature[node] === LEAF);
   const { exits, leaves } = endsInLeaves
     ? { exits: 0, leaves: top.exits }
@@ -88,6 +101,7 @@ export function addTree(
   return {
     splits,
     splitCount: top.exits.length - 1,
+    exitRows,
     exits,
     values: image.append(values),
     leafCount: leaves.length,
