@@ -1,33 +1,11 @@
 export * from "@boostwood/compat";
-export {
-  dataOptionHelp,
-  describeValues,
-  foldOptions,
-  localExecutor,
-  runOptionHelp,
-  trainOptions,
-} from "@boostwood/core";
-export type {
-  Booster,
-  BoosterRun,
-  BoostingContext,
-  Dataset,
-  GradientBuffers,
-  LeafSample,
-  Learned,
-} from "@boostwood/core";
-export type {
-  CrossValidation,
-  Executor,
-  Experiment,
-  FoldJob,
-  FoldResult,
-  FoldScores,
-  JobRunner,
-} from "@boostwood/core";
-export type { Metric, Objective, Option, Options, OptionTable, Scored, Settings, Targets } from "@boostwood/core";
-export type { PreparedDataset, Progress, Score, ValidationSet } from "@boostwood/core";
-export { predictBatches, type PredictBatchesOptions, type Scorer } from "@boostwood/core";
+export { dataOptionHelp, describeValues, foldOptions, runOptionHelp, trainOptions } from "@boostwood/core";
+export type { Option, Options, OptionTable, Settings } from "@boostwood/core";
+export type { Booster, BoosterRun, BoostingContext, Dataset, Learned } from "@boostwood/core";
+export type { GradientBuffers, LeafSample, Metric, Objective, Scored, Targets } from "@boostwood/core";
+export type { CrossValidation, FoldScores, PreparedDataset, Progress, Score, ValidationSet } from "@boostwood/core";
+export { localExecutor, predictBatches, type PredictBatchesOptions } from "@boostwood/core";
+export type { Executor, Experiment, FoldJob, FoldResult, JobRunner, Scorer } from "@boostwood/core";
 export * from "@boostwood/data";
 export * from "@boostwood/explain";
 export * from "@boostwood/gblinear";
