@@ -15,6 +15,7 @@ import { isMissingCell, type RawColumn } from "./columns/piece.js";
 import type { RawFile } from "./formats/batch.js";
 import type { ReadSettings } from "./options.js";
 import { isUnnamedIndex, type Selected } from "./selection.js";
+import { withoutTotalRow } from "./total-row.js";
 import { count, quote } from "./wording.js";
 
 export interface TableBatch {
@@ -112,7 +113,7 @@ export async function assembleTable(file: RawFile, settings: ReadSettings, progr
     collector.release(source);
     return !feature && isUnnamedAndEmpty(column) ? [] : [column];
   });
-  return { kind: "table", rows: collector.rows, columns, ...(notes.length > 0 && { notes }) };
+  return withoutTotalRow({ kind: "table", rows: collector.rows, columns, ...(notes.length > 0 && { notes }) });
 }
 
 /** The settings must have a schema and nothing to `include`. Gives at least one batch. */

@@ -1,2 +1,2 @@
-export { readBatches, readData, readTable, type NodeSource } from "./node/read.js";
+export { readBatches, readData, readFileBytes, readTable, type NodeSource } from "./node/read.js";
 export { writeFileAtomically } from "./node/write.js";

@@ -73,8 +73,22 @@ export type ReadSettings = ReadOptions & Pick<BatchOptions, "keep"> & { readonly
 const LISTS = ["missing", "categorical", "ignore", "include", "keep"];
 const NAMES = [...Object.keys(readOptions), ...LISTS, "encoding", "schema", "limits"];
 
+function isEncoding(label: unknown): boolean {
+  try {
+    return Boolean(new TextDecoder(label as string));
+  } catch {
+    return false;
+  }
+}
+
 /** What the option should be, if the value is not that. */
 function expectation(name: string, value: unknown): string | undefined {
+  if (name === "encoding") return isEncoding(value) ? undefined : 'an encoding such as "windows-1252" or "shift_jis"';
+  if (name === "limits") {
+    const fits = ([limit, most]: [string, unknown]): boolean => limit in defaultLimits && Number(most) > 0;
+    const isValid = typeof value === "object" && value !== null && Object.entries(value).every(fits);
+    return isValid ? undefined : `positive numbers for any of ${Object.keys(defaultLimits).join(", ")}`;
+  }
   if (LISTS.includes(name)) {
     const fits = (item: unknown): boolean =>
       typeof item === "string" || (name === "include" && typeof item === "object");

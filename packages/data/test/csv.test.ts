@@ -154,3 +154,75 @@ describe("writing", () => {
     await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 });
+
+describe("far below the header, where regular chunks take a shorter path", () => {
+  const filler = lines(2000, () => "a,1");
+  const below = async (rows) => {
+    const chunks = (async function* () {
+      yield `text,n\n${filler}`;
+      yield rows;
+    })();
+    return Object.values(cells(await readCsv(chunks))).map((column) => column.slice(2000));
+  };
+
+  test.each([
+    [
+      '"x, y","2.50"\n" é ", -3 \n😀,""\n"",NA\n',
+      [
+        ["x, y", "é", "😀", null],
+        [2.5, -3, null, null],
+      ],
+    ],
+    [
+      '5" disk,1\n3" disk,2\n',
+      [
+        ['5" disk', '3" disk'],
+        [1, 2],
+      ],
+    ],
+    [
+      '"two\nlines",1\n"""é""",2\n',
+      [
+        ["two\nlines", '"é"'],
+        [1, 2],
+      ],
+    ],
+    [
+      'b,1e-3\n,\n"",""\nc,0.12345678901234567\n',
+      [
+        ["b", "c"],
+        [0.001, 0.12345678901234567],
+      ],
+    ],
+  ])("%j", async (rows, expected) => {
+    expect(await below(rows)).toEqual(expected);
+  });
+
+  test("a short row does not make up for a long one", async () => {
+    await expect(below("b\nc,1,2\n")).rejects.toThrow("Line 2002 has 1 cell");
+  });
+
+  test("any cells read as they do at the top", async () => {
+    const text = fc.string({ unit: fc.constantFrom(...'ab é😀",\n0'), maxLength: 4 });
+    const number = fc.oneof(fc.integer(), fc.double({ noNaN: true }), fc.constantFrom("", "?", "-0", " 7"));
+    const rows = fc.array(fc.tuple(text, number), { minLength: 1, maxLength: 4 });
+    const property = fc.asyncProperty(rows, async (pairs) => {
+      const csv = pairs.map(([cell, value]) => `${csvCell(`x${cell}`)},${value}\n`).join("");
+      expect(await below(csv)).toEqual(Object.values(await read(`text,n\n${csv}`, { header: true, decimal: "." })));
+    });
+    await fc.assert(property, { seed: 5 });
+  });
+});
+
+test("a last row of totals is left out, if it adds up", async () => {
+  const table = await readTable(bytes("shop,sales\nA,1.5\nB,\nC,2\nTotal,3.5\n"));
+  expect(cells(table)).toEqual({ shop: ["A", "B", "C"], sales: [1.5, null, 2] });
+  expect(table.columns[0].labels).toEqual(["A", "B", "C"]);
+  expect(table.notes).toEqual(['Left out the last row, "Total", which sums the others.']);
+  expect((await read("brand,sales\nShell,1\nEsso,2\nTotal,4\n")).sales).toEqual([1, 2, 4]);
+  expect((await read("brand,sales\nTotal,1\nEsso,2\nTotal,3\n")).sales).toEqual([1, 2, 3]);
+});
+
+test.each(["// exported today", "```json"])("JSON below %s is not taken for CSV", async (line) => {
+  await expect(read(`${line}\n{"a":1,"b":2}\n{"a":3,"b":4}\n`)).rejects.toThrow("not valid JSON");
+});

@@ -131,7 +131,7 @@ export class Notation {
       if (this.isMissing(text)) return;
       const cell = (): Cell => ({ text, place: piece.place(piece.codes.indexOf(code)) });
       const readings = read(text);
-      if (!readings) throw wrongQuantity(name, cell(), evidence.quantity);
+      if (!readings) throw this.#wrongQuantity(name, cell(), evidence.quantity);
       if (Number.isNaN(readings[1])) proof[0] ??= cell();
       else if (Number.isNaN(readings[0])) proof[1] ??= cell();
       else if (readings[0] !== readings[1]) evidence.doubtful ??= cell();
@@ -150,7 +150,7 @@ export class Notation {
     const isPresent = (value: number): boolean => !Number.isNaN(value) && !this.#missingNumbers.includes(value);
     if (quantity !== "number") {
       const row = unit === quantity ? -1 : digits.findIndex((_, row) => isPresent(valueAt(piece, row)));
-      if (row >= 0) throw wrongQuantity(name, cell(row), quantity);
+      if (row >= 0) throw this.#wrongQuantity(name, cell(row), quantity);
       return;
     }
     for (let row = 0; !evidence.bare && row < digits.length; row++) {
@@ -190,6 +190,14 @@ export class Notation {
     return proven ?? used ?? this.#provenElsewhere(quantity) ?? customary;
   }
 
+  #wrongQuantity(name: string, cell: Cell, quantity: Quantity): Error {
+    const asText = this.#settings.schema ? "" : '; to train on the column as text, name it in the option "categorical"';
+    return new Error(
+      `Column ${quote(name)} holds ${quantity}s, but has ${describe(cell)}. ` +
+        `Correct the cell or add it to the option "missing"${asText}.`,
+    );
+  }
+
   #provenElsewhere(quantity: Quantity): Convention | undefined {
     const proven = [false, false];
     for (const other of this.#evidence.values()) {
@@ -215,13 +223,6 @@ export class Notation {
 function advice(quantity: Quantity): string {
   const { option } = QUANTITIES[quantity];
   return `Set the option "${option}" to "${readOptions[option].choices.join('" or "')}".`;
-}
-
-function wrongQuantity(name: string, cell: Cell, quantity: Quantity): Error {
-  return new Error(
-    `Column ${quote(name)} holds ${quantity}s, but has ${describe(cell)}. Correct the cell or add it to the option "missing"; ` +
-      'to train on the column as text, name it in the option "categorical".',
-  );
 }
 
 function mixed(name: string, what: string, one: Cell, other: Cell): Error {

@@ -147,7 +147,8 @@ async function readSample(chunks: AsyncIterator<string>, { skipLines = 0, limits
       throw new Error(`A line is longer than the limit of ${count(limits.rowLength)} characters.`);
     }
   }
-  if (text.includes("\0")) throw new Error('The file is not text, or needs the option "encoding" set to "utf-16le".');
+  if (text.includes("\0"))
+    throw new Error('The file has NUL characters. If it is UTF-16 text, set the option "encoding" to "utf-16le".');
   return text;
 }
 

@@ -15,7 +15,8 @@ const UNSUPPORTED = [
   ["BZh91AY", "compressed with bzip2. Unpack it, or use gzip"],
   ["FEA1", "Feather of version 1. Save it again with a newer pandas or arrow"],
 ];
-const JSON_START = /^\s*(?:\[\s*[[{\]]|\{\s*["}])/;
+/** JSON below a comment or a code fence is no CSV either. The JSON reader's error names that line. */
+const JSON_START = /^\s*(?:(?:\/\/|#|```).*[\r\n]+)*(?:\[\s*[[{\]]|\{\s*["}])/;
 /** Comments and rows of only a label may come before the first index:value. */
 const LIBSVM_START = /^(?:[ \t]*(?:#.*|[-+.\d]+[ \t]*)?[\r\n])*[ \t]*(?:[-+.\de]+[ \t]+)?(?:qid|\d+):[-+.\de]+(?:\s|$)/;
 

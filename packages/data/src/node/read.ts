@@ -68,6 +68,11 @@ function withinMemory(options: ReadOptions): ReadOptions {
   return { ...options, limits: { cells, ...options.limits } };
 }
 
+/** All of a file, or an error that says in plain words why not. */
+export function readFileBytes(path: string | URL): Promise<Uint8Array> {
+  return readFile(path).catch((cause) => Promise.reject(fileError("read", pathOf(path)!, cause)));
+}
+
 /** Reads a file of any format. A LibSVM file without `qid` gets its groups from a .query file beside it. */
 export async function readData(source: NodeSource, options: ReadOptions = {}): Promise<FileData> {
   const file = await readDataWith(gunzip, await resolve(source), withinMemory(options));
