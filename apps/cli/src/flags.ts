@@ -9,6 +9,10 @@ export function flagName(option: string): string {
   return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
+export function negated(flag: string): string {
+  return flag.replace("--", "--no-");
+}
+
 export function parseNumber(text: string): number {
   const value = text.trim() === "" ? NaN : Number(text);
   if (Number.isNaN(value)) throw new InvalidArgumentError("It must be a number.");
@@ -46,8 +50,8 @@ function flagsFor(name: string, declaration: Declaration): Option[] {
       return [new Option(`${flag} <${declaration.type}>`, help).argParser(parseNumber)];
     case "boolean":
       return [
-        new Option(flag, help),
-        new Option(`--no-${flag.slice(2)}`, `The opposite of ${flag}`).hideHelp(declaration.default === false),
+        new Option(flag, declaration.default === false ? declaration.help : `${help}. The opposite: ${negated(flag)}`),
+        new Option(negated(flag)).hideHelp(),
       ];
     case "choice":
       return [new Option(`${flag} <choice>`, help).choices(declaration.choices)];

@@ -54,22 +54,23 @@ function exitBySignal(signal: NodeJS.Signals): void {
   process.exit(128 + system.signals[signal]);
 }
 
+/** While a file is written, a signal ends the process in a way that removes the temporary file. */
+export async function withOrderlyExit(write: () => Promise<void>): Promise<void> {
+  for (const signal of STOP_SIGNALS) process.on(signal, exitBySignal);
+  try {
+    await write();
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, exitBySignal);
+  }
+}
+
 /** Writes to the file, all or nothing, or to stdout where the path is left out or is "-". */
 export async function writeOutput(
   path: string | undefined,
   contents: string | Uint8Array | AsyncIterable<string | Uint8Array>,
 ): Promise<void> {
-  if (path === undefined || path === "-") {
-    for await (const chunk of typeof contents === "string" || "byteLength" in contents ? [contents] : contents) {
-      if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
-    }
-    return;
-  }
-  // An orderly exit removes the temporary file. At other times a signal is better left to end the process at once.
-  for (const signal of STOP_SIGNALS) process.on(signal, exitBySignal);
-  try {
-    await writeFileAtomically(path, contents);
-  } finally {
-    for (const signal of STOP_SIGNALS) process.off(signal, exitBySignal);
+  if (path !== undefined && path !== "-") return withOrderlyExit(() => writeFileAtomically(path, contents));
+  for await (const chunk of typeof contents === "string" || "byteLength" in contents ? [contents] : contents) {
+    if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
   }
 }

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { inTermsOfFlags, messageOf } from "./errors.js";
 import { tell } from "./terminal.js";
 
 interface Entry {
@@ -12,10 +13,10 @@ const COMMANDS: Readonly<Record<string, Entry>> = {
   train: { summary: "Train a model on a file and save it", load: () => import("./commands/train.js") },
   predict: { summary: "Write a model's predictions for a file", load: () => import("./commands/predict.js") },
   evaluate: { summary: "Score a model on a file with known answers", load: () => import("./commands/evaluate.js") },
-  explain: { summary: "Give the reasons for each row's prediction", load: () => import("./commands/explain.js") },
   cv: { summary: "Score settings by cross-validation", load: () => import("./commands/cv.js") },
-  report: { summary: "Write a page of scores, plots and explanations", load: () => import("./commands/report.js") },
   tune: { summary: "Search for the settings that cross-validate best", load: () => import("./commands/tune.js") },
+  explain: { summary: "Give the reasons for each row's prediction", load: () => import("./commands/explain.js") },
+  report: { summary: "Write a page of scores, plots and explanations", load: () => import("./commands/report.js") },
   convert: {
     summary: "Convert a model from or to XGBoost and LightGBM, or to ONNX",
     load: () => import("./commands/convert.js"),
@@ -32,21 +33,14 @@ Examples:
   boostwood predict churn.bwm new.csv --keep customer > predictions.csv
   boostwood help train`;
 
-/** The library speaks of `option "maxDepth"`, which is `--max-depth` here. */
-function inTermsOfFlags(message: string, command: Command | undefined): string {
-  return message.replace(/(?<=options? )"(\w+)"/g, (quoted, name: string) => {
-    const flags = command?.options.filter((option) => option.attributeName() === name);
-    return flags?.[0]?.long ?? quoted;
-  });
-}
-
 /** Runs the command that the arguments name, and returns the exit code. */
 export async function run(args: readonly string[]): Promise<number> {
   const program = new Command("boostwood")
     .description("Gradient boosting on CSV, Parquet, Arrow, JSON and LibSVM files")
     .version(manifest.version)
     .addHelpText("after", EXAMPLES)
-    .configureOutput({ outputError: (text) => tell(text.trim().replace("\n", " ")) })
+    .configureOutput({ outputError: tell })
+    .configureHelp({ minWidthToWrap: 30 })
     .exitOverride();
   const wanted = args[0] === "help" ? args[1] : args[0];
   let active: Command | undefined;
@@ -59,7 +53,7 @@ export async function run(args: readonly string[]): Promise<number> {
     return 0;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode;
-    tell(`error: ${inTermsOfFlags(error instanceof Error ? error.message : String(error), active)}`);
+    tell(`error: ${inTermsOfFlags(messageOf(error), active)}`);
     return 1;
   }
 }

@@ -2,6 +2,7 @@
 import { readOptions, type BatchOptions, type Batch, type FileData, type ReadOptions } from "boostwood";
 import { readBatches, readData, type NodeSource } from "boostwood/node";
 import type { Command } from "commander";
+import { inFile } from "./errors.js";
 import { addTableFlags, parseList, pickFlags, type Flags } from "./flags.js";
 import { note } from "./terminal.js";
 
@@ -9,6 +10,9 @@ export const DATA_HELP = 'CSV, TSV, JSON, JSON Lines, Parquet, Arrow or LibSVM, 
 
 export function addReadingFlags(command: Command): void {
   addTableFlags(command, "Reading the data:", readOptions);
+  // A shell passes \t on as two characters.
+  const delimiter = command.options.find(({ long }) => long === "--delimiter")!;
+  delimiter.argParser((text) => (text === "\\t" ? "tab" : text));
   command
     .option("--encoding <name>", "The text encoding, such as windows-1252. Default: UTF-8, or UTF-16 with its mark")
     .option("--missing <cells>", 'Further cells that mean "no value"', parseList)
@@ -23,12 +27,6 @@ function sourceOf(path: string): NodeSource {
   if (path !== "-") return path;
   if (process.stdin.isTTY) throw new Error("Name a data file, or pipe one in.");
   return process.stdin;
-}
-
-/** A command may read several files, so its errors say which. */
-function inFile(path: string, cause: unknown): unknown {
-  if (!(cause instanceof Error) || "code" in cause) return cause;
-  return new Error(`${path === "-" ? "stdin" : path}: ${cause.message}`, { cause });
 }
 
 export async function readDataFile(path: string, flags: Flags, options: ReadOptions = {}): Promise<FileData> {

@@ -1,6 +1,6 @@
 /** From a batch of rows to lines of output. It touches no file, so any process can score any part of one. */
 import { applyTransform, classifyMargins, csvCell } from "boostwood";
-import type { Batch, Feature, Label, Model, Schema } from "boostwood";
+import type { Batch, CategoryColumn, Feature, Label, Model, Schema } from "boostwood";
 
 export interface ScoreOptions {
   /** Input columns that come first in the output. */
@@ -16,8 +16,12 @@ export interface ScoreOptions {
 /** A batch, with its margins if workers have computed them. */
 type ScoredBatch = Batch & { readonly predictions?: Float64Array };
 
+/** Turns a value into the text of a cell. */
+type Format = (value: Label | undefined) => string;
 /** One output column's cell in each row. */
-type Cells = (row: number) => Label | undefined;
+type Cells = (row: number) => string;
+
+const jsonCell: Format = (value) => JSON.stringify(value ?? null);
 
 function numbered(prefix: string, count: number): string[] {
   return Array.from({ length: count }, (_, index) => `${prefix}_${index}`);
@@ -42,13 +46,19 @@ function resultNames(model: Model, { margin, leaves, rounds = model.rounds }: Sc
 
 function columnNames(model: Model, options: ScoreOptions): string[] {
   const results = resultNames(model, options);
+  if (results.length === 0) throw new Error("--leaves needs a model with trees, and rounds that it has.");
   const clash = options.keep?.find((name) => results.includes(name));
   if (clash) throw new Error(`The column "${clash}" cannot be kept, because the output has one of that name.`);
   return [...(options.keep ?? []), ...results];
 }
 
-function interleaved(values: ArrayLike<number>, width: number): Cells[] {
-  return Array.from({ length: width }, (_, column) => (row) => values[row * width + column]);
+function interleaved(values: ArrayLike<number>, width: number, format: Format): Cells[] {
+  return Array.from({ length: width }, (_, column) => (row) => format(values[row * width + column]));
+}
+
+function keptCells({ codes, labels }: CategoryColumn, format: Format): Cells {
+  const [texts, missing] = [labels.map(format), format(undefined)];
+  return (row) => (codes[row] < 0 ? missing : texts[codes[row]]);
 }
 
 function addOffsets(margins: Float64Array, data: Batch["data"], names: readonly string[], outputs: number): void {
@@ -63,19 +73,21 @@ function addOffsets(margins: Float64Array, data: Batch["data"], names: readonly 
   });
 }
 
-function resultCells(model: Model, { data, predictions }: ScoredBatch, options: ScoreOptions): Cells[] {
+function resultCells(model: Model, { data, predictions }: ScoredBatch, options: ScoreOptions, format: Format): Cells[] {
   const { rounds } = options;
   const { classes, outputs } = model;
-  if (options.leaves) return interleaved(model.predictLeaves(data, { rounds }), resultNames(model, options).length);
+  if (options.leaves)
+    return interleaved(model.predictLeaves(data, { rounds }), resultNames(model, options).length, format);
   const margins = predictions ?? model.predictMargin(data, { rounds });
   if (options.offsets) addOffsets(margins, data, options.offsets, outputs);
-  if (options.margin) return interleaved(margins, outputs);
+  if (options.margin) return interleaved(margins, outputs, format);
 
   const labels = classes && classifyMargins(model.data, margins);
-  const values = interleaved(applyTransform(model.data.transform, margins, outputs), outputs);
+  const values = interleaved(applyTransform(model.data.transform, margins, outputs), outputs, format);
   if (!labels) return values;
-  const first: Cells[] = outputs === 1 ? [(row) => 1 - margins[row]] : [];
-  return [(row) => labels[row], ...first, ...values];
+  const first: Cells[] = outputs === 1 ? [(row) => format(1 - margins[row])] : [];
+  const texts = new Map(classes.map((label) => [label, format(label)]));
+  return [(row) => texts.get(labels[row])!, ...first, ...values];
 }
 
 /** What to read a file by: the model's features, and the offsets. */
@@ -92,21 +104,19 @@ export function headerLine(model: Model, options: ScoreOptions): string {
 
 /** A line for each row of the batch. */
 export function scoreBatch(model: Model, batch: ScoredBatch, options: ScoreOptions): string {
-  const { data, kept } = batch;
+  const format = options.json ? jsonCell : csvCell;
   const columns = [
-    ...kept.map(
-      ({ codes, labels }): Cells =>
-        (row) =>
-          labels[codes[row]],
-    ),
-    ...resultCells(model, batch, options),
+    ...batch.kept.map((column) => keptCells(column, format)),
+    ...resultCells(model, batch, options, format),
   ];
-  const keys = columnNames(model, options).map((name) => JSON.stringify(name));
-  const lines = new Array<string>(data.rows);
-  for (let row = 0; row < data.rows; row++) {
-    lines[row] = options.json
-      ? `{${columns.map((cells, column) => `${keys[column]}:${JSON.stringify(cells(row) ?? null)}`).join(",")}}\n`
-      : `${columns.map((cells) => csvCell(cells(row))).join(",")}\n`;
+  const prefixes = columnNames(model, options).map((name, column) => {
+    return options.json ? `${column === 0 ? "{" : ","}${JSON.stringify(name)}:` : column === 0 ? "" : ",";
+  });
+  const end = options.json ? "}\n" : "\n";
+  let text = "";
+  for (let row = 0; row < batch.data.rows; row++) {
+    for (let column = 0; column < columns.length; column++) text += prefixes[column] + columns[column](row);
+    text += end;
   }
-  return lines.join("");
+  return text;
 }

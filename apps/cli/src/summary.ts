@@ -1,6 +1,6 @@
 /** What `train` says about the model that it saved. */
 import type { Json, Label, Model, Score, TrainingRecord } from "boostwood";
-import { flagName } from "./flags.js";
+import { flagName, negated } from "./flags.js";
 import { printRows } from "./output.js";
 import { formatScore, plural } from "./terminal.js";
 
@@ -38,7 +38,7 @@ export function summarize(model: Model, run: { output: string; rows: number; ear
 }
 
 function asFlag([name, value]: [string, Json]): string {
-  if (typeof value === "boolean") return value ? flagName(name) : `--no-${flagName(name).slice(2)}`;
+  if (typeof value === "boolean") return value ? flagName(name) : negated(flagName(name));
   return `${flagName(name)} ${typeof value === "object" ? JSON.stringify(value) : value}`;
 }
 

@@ -14,10 +14,15 @@ export function clearProgress(): void {
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
 }
 
+/** A mistyped flag is repeated in its error, with any Redis URL that it holds. */
+function withoutPasswords(text: string): string {
+  return text.replace(/\b(rediss?:\/\/)(?!\[)\S*@/g, "$1…@");
+}
+
 /** One line. */
 export function tell(message: string): void {
   clearProgress();
-  process.stderr.write(`${printable(message)}\n`);
+  process.stderr.write(`${withoutPasswords(printable(message)).trim()}\n`);
 }
 
 export function note(message: string): void {
@@ -29,7 +34,8 @@ export function formatScore(value: number): string {
 }
 
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+  // toLocaleString takes 15 ms to load its data.
+  return `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** An `onRound` that draws a bar, or nothing where stderr is no terminal. */

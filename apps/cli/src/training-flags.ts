@@ -1,13 +1,22 @@
 /** The flags of every command that trains, and the data and options that they stand for. */
-import { boosters, columnNames, dataOptionHelp, objectiveOptions, runOptionHelp, trainOptions } from "boostwood";
-import type { Column, Feature, FileData, ObjectiveSpec, Option as Declaration, OptionTable, Schema } from "boostwood";
-import type { TrainOptions } from "boostwood";
+import {
+  boosters,
+  columnNames,
+  dataOptionHelp,
+  explainForeignOption,
+  objectiveOptions,
+  runOptionHelp,
+  trainOptions,
+} from "boostwood";
+import type { Column, Feature, FileData, Schema, TrainOptions } from "boostwood";
 import { Option, type Command } from "commander";
-import { addTableFlags, flagName, parseList, parsePairs, parseSetting, pickFlags } from "./flags.js";
+import { inTermsOfFlags } from "./errors.js";
+import { addTableFlags, parseList, parsePairs, parseSetting, pickFlags } from "./flags.js";
 import { addRoleFlags, parseMetrics, withRoles, type LabelledData, type RoleFlags } from "./labelled-data.js";
 import { addParameterFileFlags, fileColumns, fileOptions } from "./parameter-files.js";
+import { addBoosterFlags, addObjectiveFlags, BOOSTER_OPTIONS, objectiveOf } from "./plugin-flags.js";
 import { addReadingFlags, DATA_HELP, readDataFile } from "./reading.js";
-import { note, progressBar } from "./terminal.js";
+import { note, progressBar, tell } from "./terminal.js";
 
 export interface TrainingFlags extends RoleFlags {
   readonly categorical?: string[];
@@ -17,46 +26,16 @@ export interface TrainingFlags extends RoleFlags {
   readonly json?: boolean;
 }
 
-interface ObjectiveSetting {
-  readonly setting: string;
-  readonly declaration: Declaration;
-  readonly objectives: string[];
-}
-
-const BOOSTER_OPTIONS = new Set(Object.values(boosters).flatMap((booster) => Object.keys(booster.options)));
-
-/** By flag. A setting whose name a booster has too, such as `maxDeltaStep`, gets "objective" in front. */
-function objectiveSettings(): Map<string, ObjectiveSetting> {
-  const settings = new Map<string, ObjectiveSetting>();
-  for (const [objective, table] of Object.entries<OptionTable>(objectiveOptions)) {
-    for (const [setting, declaration] of Object.entries(table)) {
-      const name = BOOSTER_OPTIONS.has(setting) ? `objective${setting[0].toUpperCase()}${setting.slice(1)}` : setting;
-      if (!settings.has(name)) settings.set(name, { setting, declaration, objectives: [] });
-      settings.get(name)!.objectives.push(objective);
-    }
-  }
-  return settings;
-}
-
-function addObjectiveFlags(command: Command): void {
-  const heading = "Settings of objectives:";
-  for (const [name, { declaration, objectives }] of objectiveSettings()) {
-    const help = `${objectives.join(", ")}: ${declaration.help}`;
-    if (declaration.type !== "number") addTableFlags(command, heading, { [name]: { ...declaration, help } });
-    else command.optionsGroup(heading).option(`${flagName(name)} <value>`, help, parseSetting);
-  }
-}
-
-/** An option that several boosters have is listed under the first, with the others' own words after it. */
-function addBoosterFlags(command: Command): void {
-  for (const { name, options } of Object.values(boosters)) {
-    for (const [option, declaration] of Object.entries<Declaration>(options)) {
-      const shared = command.options.find((flag) => flag.attributeName() === option);
-      const usual = "default" in declaration ? ` ${declaration.default}` : "";
-      if (shared) shared.description += ` (${name}:${usual})`;
-      else addTableFlags(command, `Settings of ${name}:`, { [option]: declaration });
-    }
-  }
+/** For a flag that is a parameter of XGBoost or LightGBM, such as --eta. */
+function foreignFlagError(text: string, command: Command): string | undefined {
+  const flag = /unknown option '--([\w-]+)/.exec(text)?.[1];
+  const explanation = flag && explainForeignOption(flag.replaceAll("-", "_"));
+  if (!explanation) return undefined;
+  const withFlags = explanation.replace(
+    /from(\w+)Params/g,
+    (_, library: string) => `--${library.toLowerCase()}-params`,
+  );
+  return `error: ${inTermsOfFlags(withFlags, command)}`;
 }
 
 /** Adds the data argument too. Flags of the command's own are best added first, so that its help starts with them. */
@@ -83,17 +62,7 @@ export function addTrainingFlags(command: Command): void {
   addReadingFlags(command);
   addBoosterFlags(command);
   addObjectiveFlags(command);
-}
-
-function objectiveOf(flags: TrainingFlags): ObjectiveSpec | undefined {
-  const given = [...objectiveSettings()].filter(([name]) => flags[name] !== undefined);
-  const plain = (name = ""): string => name.toLowerCase().replace(/[-_]/g, "");
-  for (const [name, { objectives }] of given) {
-    if (objectives.map(plain).includes(plain(flags.objective))) continue;
-    throw new Error(`${flagName(name)} needs --objective ${objectives.join(" or ")}.`);
-  }
-  const settings = Object.fromEntries(given.map(([name, { setting }]) => [setting, flags[name]]));
-  return flags.objective === undefined ? undefined : { ...(settings as object), name: flags.objective };
+  command.configureOutput({ outputError: (text) => tell(foreignFlagError(text, command) ?? text) });
 }
 
 /** The options of `train` apart from those about the data's columns. It reads no file. */
@@ -123,7 +92,14 @@ export async function readTrainingData(path: string, flags: TrainingFlags): Prom
   const file = { ...fromParameters, ...withRoles(read, { ...fromParameters, ...flags }) };
   // A table has been read without the ignored columns.
   const choices = pickFlags(flags, file.data.kind === "table" ? ["categorical"] : ["categorical", "ignore"]);
-  return { ...file, ...choices, ...(flags.classes && { classes: classesOf(file, flags.classes) }) };
+  // A query id in a LibSVM file is there for nothing but ranking.
+  const isRanking = read.groups && !(flags.objective ?? flags.xgboostParams ?? flags.lightgbmParams);
+  return {
+    ...file,
+    ...choices,
+    ...(isRanking && { objective: "lambdaRank" }),
+    ...(flags.classes && { classes: classesOf(file, flags.classes) }),
+  };
 }
 
 function featureOf(column: Column): Feature {

@@ -1,14 +1,13 @@
 /** What needs a file system. */
-import { readFile } from "node:fs/promises";
 import type { ImportOptions } from "@boostwood/compat";
-import { writeFileAtomically } from "@boostwood/data/node";
+import { readFileBytes, writeFileAtomically } from "@boostwood/data/node";
 import type { Model } from "@boostwood/model";
 import { loadModel, saveModel, type SaveOptions } from "./model-files.js";
 
 export * from "@boostwood/data/node";
 
 export async function readModel(path: string | URL, options?: ImportOptions): Promise<Model> {
-  return loadModel(await readFile(path), options);
+  return loadModel(await readFileBytes(path), options);
 }
 
 /** The file is replaced whole or not at all. A name that ends in `.json` gets JSON, and any other the binary format. */

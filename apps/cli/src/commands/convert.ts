@@ -1,9 +1,9 @@
 import { exportLightGBM, exportOnnx, exportXGBoost, saveModel } from "boostwood";
 import type { ImportOptions, Model, OnnxExportOptions } from "boostwood";
-import { readModel } from "boostwood/node";
 import { Option, type Command } from "commander";
 import { extname } from "node:path";
 import { parseList } from "../flags.js";
+import { MODEL_HELP, readModelFile } from "../model-files.js";
 import { checkOutput, printJson, writeOutput } from "../output.js";
 import { note } from "../terminal.js";
 
@@ -59,7 +59,7 @@ function notesOn({ classes, data: { schema } }: Model, format: Format): string[]
 
 export function define(command: Command): void {
   command
-    .argument("<model>", "A boostwood, XGBoost or LightGBM model")
+    .argument("<model>", MODEL_HELP)
     .argument("[output]", 'Where the result goes, or "-" for stdout')
     .option("-o, --output <file>", "The same, as a flag")
     .addOption(
@@ -92,7 +92,7 @@ export function define(command: Command): void {
         throw new Error("--json needs an output file, since the model would go to stdout too.");
       const format = formatOf(output, flags);
       checkOutput(output, [path]);
-      const model = await readModel(path, { rounds: flags.rounds, categoryColumns: flags.categoryColumns });
+      const model = await readModelFile(path, { rounds: flags.rounds, categoryColumns: flags.categoryColumns });
       await writeOutput(output, WRITERS[format](model, flags));
       const notes = notesOn(model, format);
       if (flags.json) printJson({ output, format, notes });

@@ -1,15 +1,15 @@
 import { evaluate, type EvaluateOptions } from "boostwood";
-import { readModel } from "boostwood/node";
 import type { Command } from "commander";
 import { parseNumber, pickFlags } from "../flags.js";
 import { addRoleFlags, parseMetrics, readForModel, type RoleFlags } from "../labelled-data.js";
+import { MODEL_HELP, readModelFile } from "../model-files.js";
 import { printJson, printRows } from "../output.js";
 import { addReadingFlags, DATA_HELP } from "../reading.js";
 import { formatScore } from "../terminal.js";
 
 export function define(command: Command): void {
   command
-    .argument("<model>", "A boostwood, XGBoost or LightGBM model")
+    .argument("<model>", MODEL_HELP)
     .argument("[data]", DATA_HELP, "-")
     .optionsGroup("Scores:")
     .option("--metrics <names>", "Such as auc or ndcg@10. Default: those that are usual for the task", parseMetrics)
@@ -19,7 +19,7 @@ export function define(command: Command): void {
   addRoleFlags(command, "The column with the answers. Default: the one that the model was trained on");
   addReadingFlags(command);
   command.action(async (modelPath: string, dataPath: string, flags: RoleFlags) => {
-    const model = await readModel(modelPath);
+    const model = await readModelFile(modelPath);
     const { data, ...columns } = await readForModel(dataPath, model, flags);
     const options: EvaluateOptions = { ...columns, ...pickFlags(flags, ["metrics", "rounds"]) };
     const scores = evaluate(model, data, options);

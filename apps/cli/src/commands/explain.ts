@@ -1,10 +1,10 @@
 import { describeTree, importance, outputNames, permutationImportance, treeToSvg, treeToText } from "boostwood";
 import { csvCell, type ImportanceOptions, type Model } from "boostwood";
-import { readModel } from "boostwood/node";
 import { Option, type Command } from "commander";
 import { reasonLines, valueLines, valuesHeader, type ExplainOptions } from "../explain-batch.js";
 import { parseList, parseNumber } from "../flags.js";
 import { addRoleFlags, readForModel, type RoleFlags } from "../labelled-data.js";
+import { MODEL_HELP, readModelFile } from "../model-files.js";
 import { checkOutput, writeOutput } from "../output.js";
 import { addReadingFlags, DATA_HELP, readDataBatches } from "../reading.js";
 
@@ -56,7 +56,7 @@ function treeText(model: Model, { tree, json, output }: ExplainFlags): string {
 
 export function define(command: Command): void {
   command
-    .argument("<model>", "A boostwood, XGBoost or LightGBM model")
+    .argument("<model>", MODEL_HELP)
     .argument("[data]", DATA_HELP, "-")
     .optionsGroup("Each row:")
     .option("--top <integer>", "The most reasons for a row. Default: 3", parseNumber)
@@ -85,7 +85,7 @@ export function define(command: Command): void {
     const unread = ["target", "weights", "groups", "offsets"].find((name) => flags[name] !== undefined);
     if (unread && flags.importance !== "permutation")
       throw new Error(`--${unread} is only for --importance permutation.`);
-    const model = await readModel(modelPath);
+    const model = await readModelFile(modelPath);
     if (flags.tree !== undefined) await writeOutput(flags.output, treeText(model, flags));
     else if (flags.importance) await writeOutput(flags.output, await importanceText(model, dataPath, flags));
     else await writeOutput(flags.output, rowExplanations(model, dataPath, flags));

@@ -1,8 +1,8 @@
-import { predictBatches } from "boostwood";
-import { readModel } from "boostwood/node";
+import { predictBatches, type Model } from "boostwood";
 import { Option, type Command } from "commander";
 import { addClusterFlags, executorOf } from "../cluster.js";
 import { parseList, parseNumber, type Flags } from "../flags.js";
+import { MODEL_HELP, readModelFile } from "../model-files.js";
 import { checkOutput, writeOutput } from "../output.js";
 import { addReadingFlags, DATA_HELP, readDataBatches } from "../reading.js";
 import { headerLine, scoreBatch, scoringSchema, type ScoreOptions } from "../score-batch.js";
@@ -11,9 +11,16 @@ interface PredictFlags extends Flags, ScoreOptions {
   readonly output?: string;
 }
 
-async function* predictions(modelPath: string, dataPath: string, flags: PredictFlags): AsyncGenerator<string> {
-  const executor = await executorOf(flags);
-  const model = await readModel(modelPath);
+/** A model that was trained with offsets predicts only what is left over, unless it gets them again. */
+function offsetColumns(model: Model, { offsets, leaves }: PredictFlags): readonly string[] | undefined {
+  const columns = offsets ?? model.data.training.offsets;
+  return leaves || columns?.length === 0 ? undefined : columns;
+}
+
+async function* predictions(modelPath: string, dataPath: string, given: PredictFlags): AsyncGenerator<string> {
+  const executor = await executorOf(given);
+  const model = await readModelFile(modelPath);
+  const flags = { ...given, offsets: offsetColumns(model, given) };
   // The header waits for the first batch, so that a file that cannot be read prints nothing.
   let header = headerLine(model, flags);
   const batches = readDataBatches(dataPath, flags, { schema: scoringSchema(model, flags), keep: flags.keep });
@@ -26,13 +33,17 @@ async function* predictions(modelPath: string, dataPath: string, flags: PredictF
 
 export function define(command: Command): void {
   command
-    .argument("<model>", "A boostwood, XGBoost or LightGBM model")
+    .argument("<model>", MODEL_HELP)
     .argument("[data]", DATA_HELP, "-")
     .optionsGroup("Output:")
     .option("-o, --output <file>", "Write here, all or nothing. Default: stdout")
     .option("--keep <columns>", "Input columns to copy to the output, such as an id", parseList)
     .option("--rounds <integer>", "Use only the first so many rounds", parseNumber)
-    .option("--offsets <columns>", "Added to the margins, one column for each output", parseList)
+    .option(
+      "--offsets <columns>",
+      'Added to the margins, one column for each output; "" for none. Default: as in training',
+      parseList,
+    )
     .option("--margin", "Write the margins, before the output transform")
     .addOption(
       new Option("--leaves", "Write the leaf that a row reaches in each tree").conflicts([

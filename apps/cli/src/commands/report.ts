@@ -1,7 +1,7 @@
-import { readModel } from "boostwood/node";
 import type { Command } from "commander";
 import { basename } from "node:path";
 import { addRoleFlags, readForModel, type RoleFlags } from "../labelled-data.js";
+import { MODEL_HELP, readModelFile } from "../model-files.js";
 import { checkOutput, writeOutput } from "../output.js";
 import { addReadingFlags, DATA_HELP, readDataFile } from "../reading.js";
 
@@ -12,7 +12,7 @@ interface ReportFlags extends RoleFlags {
 
 export function define(command: Command): void {
   command
-    .argument("<model>", "A boostwood, XGBoost or LightGBM model")
+    .argument("<model>", MODEL_HELP)
     .argument("[data]", DATA_HELP, "-")
     .optionsGroup("Output:")
     .requiredOption("-o, --output <file>", 'Where the page goes, such as report.html; "-" for stdout')
@@ -22,7 +22,7 @@ export function define(command: Command): void {
   addReadingFlags(command);
   command.action(async (modelPath: string, dataPath: string, flags: ReportFlags) => {
     checkOutput(flags.output, [modelPath, dataPath]);
-    const model = await readModel(modelPath);
+    const model = await readModelFile(modelPath);
     const { data, ...answers } = flags.scores
       ? await readForModel(dataPath, model, flags)
       : await readDataFile(dataPath, flags, { schema: model.data.schema });

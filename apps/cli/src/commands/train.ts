@@ -1,8 +1,8 @@
-import { saveModel, train, type Model, type TrainOptions, type ValidationSet } from "boostwood";
-import { readModel } from "boostwood/node";
+import { train, type Model, type TrainOptions, type ValidationSet } from "boostwood";
 import type { Command } from "commander";
 import { readForModel, type LabelledData } from "../labelled-data.js";
-import { checkOutput, printJson, writeOutput } from "../output.js";
+import { readModelFile, writeModelFile } from "../model-files.js";
+import { checkOutput, printJson } from "../output.js";
 import { readDataFile } from "../reading.js";
 import { printSummary, summarize } from "../summary.js";
 import {
@@ -39,7 +39,7 @@ async function trainFromFiles(
   flags: TrainFlags,
 ): Promise<{ model: Model; rows: number; earlierRounds?: number }> {
   const options = trainingOptionsOf(flags);
-  const initialModel = flags.initialModel === undefined ? undefined : await readModel(flags.initialModel);
+  const initialModel = flags.initialModel === undefined ? undefined : await readModelFile(flags.initialModel);
   const file = initialModel ? await readForModel(path, initialModel, flags) : await readTrainingData(path, flags);
   const given = flags.validation;
   const validation = given && (isShare(given) ? Number(given[0]) : await readValidation(file, given, flags));
@@ -66,7 +66,7 @@ export function define(command: Command): void {
       if (flags.output === "-") throw new Error("--output needs a file's name, since the summary goes to stdout.");
       checkOutput(flags.output, [path, ...(flags.validation ?? [])]);
       const { model, ...run } = await trainFromFiles(path, flags);
-      await writeOutput(flags.output, saveModel(model, { format: /\.json$/i.test(flags.output) ? "json" : "binary" }));
+      await writeModelFile(flags.output, model);
       const summary = summarize(model, { output: flags.output, ...run });
       if (flags.json) printJson(summary);
       else printSummary(summary);

@@ -1,8 +1,9 @@
-import { foldOptions, saveModel, searchOptions, tune, type Json, type Search, type Space, type Trial } from "boostwood";
+import { foldOptions, searchOptions, tune, type Json, type Search, type Space, type Trial } from "boostwood";
 import { InvalidArgumentError, type Command } from "commander";
 import { addClusterFlags, executorOf } from "../cluster.js";
 import { addTableFlags, flagName, parseList, parseNumber, pickFlags } from "../flags.js";
-import { checkOutput, print, printJson, printRows, writeOutput } from "../output.js";
+import { writeModelFile } from "../model-files.js";
+import { checkOutput, print, printJson, printRows } from "../output.js";
 import { asFlags } from "../summary.js";
 import { formatScore, plural, tell } from "../terminal.js";
 import { addTrainingFlags, readTrainingData, trainingOptionsOf, type TrainingFlags } from "../training-flags.js";
@@ -71,7 +72,7 @@ export function define(command: Command): void {
     const search = await tune(data, { ...options, ...columns, executor, onTrial: tellTrial });
     const { model, ...results } = search;
     if (output !== undefined) {
-      await writeOutput(output, saveModel(model, { format: /\.json$/i.test(output) ? "json" : "binary" }));
+      await writeModelFile(output, model);
     }
     if (flags.json) printJson(results);
     else printSearch(search);
