@@ -2,6 +2,7 @@
 
 import sys
 
+import numpy as np
 from bench import as_matrix, measure, serve
 
 # Neither library needs scikit-learn here, and importing it takes most of a second.
@@ -14,13 +15,21 @@ def xgboost_run(job, train, test):
     problem, threads = job["problem"], job["threads"]
     types = ["c" if column in problem["categorical"] else "q" for column in range(train["data"].shape[1])]
     shared = {"nthread": threads, "feature_types": types, "enable_categorical": True}
+    is_linear = job["params"].get("booster") == "gblinear"
+    if job["params"]["objective"] == "survival:aft":
+        # A censored time is negative.
+        times = train.pop("label")
+        train.update(label_lower_bound=abs(times), label_upper_bound=np.where(times > 0, times, np.inf))
+
+    def prepare(rows, **like):
+        return xgboost.DMatrix(**rows, **shared) if is_linear else xgboost.QuantileDMatrix(**rows, **shared, **like)
 
     def fit():
-        binned = xgboost.QuantileDMatrix(**train, **shared)
-        evals = [(xgboost.QuantileDMatrix(**test, **shared, ref=binned), "test")] if job["validate"] else []
+        binned = prepare(train)
+        evals = [(prepare(test, ref=binned), "test")] if job["validate"] else []
         return xgboost.train({**job["params"], "nthread": threads}, binned, job["rounds"], evals=evals, verbose_eval=False)
 
-    return fit, lambda booster: booster.inplace_predict(test["data"])
+    return fit, lambda booster: booster.predict(xgboost.DMatrix(test["data"], **shared))
 
 
 def lightgbm_run(job, train, test):
@@ -39,7 +48,9 @@ def lightgbm_run(job, train, test):
 
 def arguments(sample):
     weights = {"weight": sample["weights"].astype("float32")} if "weights" in sample else {}
-    return {"data": as_matrix(sample["data"]), "label": sample["labels"].astype("float32"), **weights}
+    groups = {"group": sample["groups"]} if "groups" in sample else {}
+    labels = sample["labels"].astype("float32").reshape(sample["data"]["rows"], -1).squeeze()
+    return {"data": as_matrix(sample["data"]), "label": labels, **weights, **groups}
 
 
 def answer(job):

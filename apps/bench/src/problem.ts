@@ -5,9 +5,11 @@ export type Matrix = DenseMatrix | SparseMatrix;
 
 export interface Sample<Data extends Matrix = DenseMatrix> {
   readonly data: Data;
-  /** A class is its index. */
+  /** Rows × targets. A class is its index. */
   readonly labels: Float64Array;
   readonly weights?: Float64Array;
+  /** For ranking: the sizes of the runs of rows that belong to one query. */
+  readonly groups?: Int32Array;
 }
 
 /** Rows to train and to test on, as arrays that every contender takes as they are. */

@@ -12,7 +12,7 @@ export interface BoostwoodJob {
   readonly budget: number;
 }
 
-const FORMS: Record<InputForm, (data: DenseMatrix) => Data> = {
+export const FORMS: Record<InputForm, (data: DenseMatrix) => Data> = {
   matrix: (data) => data,
   float64: (data) => ({ ...data, values: Float64Array.from(data.values) }),
   table: toTable,
@@ -27,9 +27,10 @@ export default async function timeTraining(job: BoostwoodJob): Promise<Measured<
   const options: TrainOptions = {
     labels: problem.train.labels,
     weights: problem.train.weights,
+    groups: problem.train.groups,
     objective: OBJECTIVE_OF[problem.task],
     ...(problem.categorical.length > 0 && { categorical: problem.categorical }),
-    ...(validate && { validation: { data: testData, labels: problem.test.labels } }),
+    ...(validate && { validation: { data: testData, labels: problem.test.labels, groups: problem.test.groups } }),
     ...job.options,
   };
   const measured = await measure(() => train(data, options), budget);

@@ -30,7 +30,7 @@ export async function runBoostwood(trial: Trial, input: InputForm = "matrix"): P
   const { problem, settings, threads, budget = BUDGET } = trial;
   const options = { rounds: settings.rounds ?? ROUNDS, threads, ...settings.boostwood };
   const job: BoostwoodJob = { problem, input, options, validate: settings.validate ?? false, budget };
-  return scored(problem, await inNode(new URL("boostwood.js", import.meta.url), job));
+  return scored(trial, await inNode(new URL("boostwood.js", import.meta.url), job));
 }
 
 /** `undefined` where the peer lacks the feature, or breaks down on it. */
@@ -43,17 +43,18 @@ export async function runPeer(peer: Peer, trial: Trial): Promise<Outcome | undef
   const { rounds = settings.rounds ?? ROUNDS, ...params }: Params = { ...plain, ...own };
   const job = { library, problem, params, rounds, threads, validate: settings.validate ?? false, budget };
   const measured = await inPython<Measured<Float64Array> | null>("training.py", job);
-  return measured === null ? undefined : scored(problem, measured);
+  return measured === null ? undefined : scored(trial, measured);
 }
 
-function scored({ task, test }: Problem<Matrix>, { seconds, megabytes, result }: Measured<Float64Array>): Outcome {
-  return { seconds, megabytes, loss: testLoss(task, test.labels, result) };
+function scored({ problem, settings }: Trial, { seconds, megabytes, result }: Measured<Float64Array>): Outcome {
+  const { task, test } = problem;
+  return { seconds, megabytes, loss: settings.loss?.(test, result) ?? testLoss(task, test.labels, result) };
 }
 
 // These two spell out boostwood's plain run. A library whose softmax hessians are c times ours grows the same trees
 // once its learning rate, L2 penalty and least hessian are c times ours too.
 
-function plainXGBoost({ task, classes }: Problem<Matrix>): Params {
+export function plainXGBoost({ task, classes }: Pick<Problem, "task" | "classes">): Params {
   const hessianFactor = task === "multiclass" ? 2 : 1;
   return {
     objective: { regression: "reg:squarederror", binary: "binary:logistic", multiclass: "multi:softprob" }[task],
@@ -67,7 +68,7 @@ function plainXGBoost({ task, classes }: Problem<Matrix>): Params {
   };
 }
 
-function plainLightGBM({ task, classes }: Problem<Matrix>, quantised: boolean): Params {
+export function plainLightGBM({ task, classes }: Pick<Problem, "task" | "classes">, quantised: boolean): Params {
   const hessianFactor = task === "multiclass" ? classes / (classes - 1) : 1;
   return {
     objective: task,
