@@ -80,18 +80,19 @@ def train(library, params, x, y, categorical, threads):
     return lambda rows: booster.predict(matrix(rows))
 
 
-def train_runs(job):
-    """Seeds × problems: the test predictions. A seed also shuffles the columns, which decides ties between splits."""
+def train_sets(job):
+    """Sets × seeds × folds: the test predictions."""
 
-    def run(problem, seed):
-        x, test = as_matrix(problem["train"]["data"]), as_matrix(problem["test"]["data"])
-        order = np.random.default_rng(seed).permutation(x.shape[1]) if seed else np.arange(x.shape[1])
-        categorical = [at for at, column in enumerate(order) if column in problem["categorical"]]
-        params = {**job["params"], "random_state": seed}
-        predict = train(job["library"], params, x[:, order], problem["train"]["labels"], categorical, job["threads"])
-        return np.ravel(predict(test[:, order])).astype(float)
+    def run(each, problem, seed):
+        params = {**each["params"], "random_state": seed}
+        x, y = as_matrix(problem["train"]["data"]), problem["train"]["labels"]
+        predict = train(each["library"], params, x, y, problem["categorical"], job["threads"])
+        return np.ravel(predict(as_matrix(problem["test"]["data"]))).astype(float)
 
-    return [[run(problem, seed) for problem in job["problems"]] for seed in range(job["seeds"])]
+    return [
+        [[run(each, problem, seed) for problem in folds] for seed, folds in enumerate(job["problems"])]
+        for each in job["sets"]
+    ]
 
 
 def write_large_models(job):
@@ -112,5 +113,5 @@ def time_load(job):
 
 
 warnings.simplefilter("ignore")
-ACTIONS = [write_cases, predict_exports, train_runs, write_large_models, time_load]
+ACTIONS = [write_cases, predict_exports, train_sets, write_large_models, time_load]
 serve(lambda job: {action.__name__: action for action in ACTIONS}[job["action"]](job))

@@ -4,7 +4,11 @@ import { fileURLToPath } from "node:url";
 import { format } from "prettier";
 import { expect, test } from "vitest";
 import { lightgbmObjectives } from "../src/lightgbm/objectives.js";
-import { LIGHTGBM_OBJECTIVE_ALIASES, UNSUPPORTED_LIGHTGBM_OBJECTIVES } from "../src/params/from-lightgbm.js";
+import {
+  LIGHTGBM_OBJECTIVE_ALIASES,
+  LIGHTGBM_OBJECTIVE_NOTES,
+  UNSUPPORTED_LIGHTGBM_OBJECTIVES,
+} from "../src/params/from-lightgbm.js";
 import { UNSUPPORTED_XGBOOST_OBJECTIVES, XGBOOST_OBJECTIVE_NOTES } from "../src/params/from-xgboost.js";
 import { lightgbmTable } from "../src/params/lightgbm-table.js";
 import { xgboostTable } from "../src/params/xgboost-table.js";
@@ -60,7 +64,7 @@ ${parameterTables(lightgbmTable)}
 
 ### LightGBM's objectives
 
-${objectiveTable(lightgbmObjectives, (_, usual) => usual, { unsupported: UNSUPPORTED_LIGHTGBM_OBJECTIVES, aliases: LIGHTGBM_OBJECTIVE_ALIASES })}
+${objectiveTable(lightgbmObjectives, (_, usual) => usual, { unsupported: UNSUPPORTED_LIGHTGBM_OBJECTIVES, aliases: LIGHTGBM_OBJECTIVE_ALIASES, notes: LIGHTGBM_OBJECTIVE_NOTES })}
 `;
 
 test("docs/compat.md is current (`pnpm docs:compat` updates it)", async () => {

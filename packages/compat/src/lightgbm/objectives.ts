@@ -20,7 +20,7 @@ export const lightgbmObjectives: Readonly<Record<string, LightGBMObjective>> = {
   regression: { transform: "identity", spec: () => ({ name: "squared" }) },
   regression_l1: { transform: "identity", spec: () => ({ name: "absolute" }) },
   huber: { transform: "identity", spec: (read) => ({ name: "huber", delta: read("alpha", 0.9) }) },
-  fair: { transform: "identity", spec: (read) => ({ name: "fair", scale: read("fair_c", 1) }) },
+  fair: { transform: "identity", spec: (read) => ({ name: "fair", scale: read("fair_c", 1), newton: true }) },
   quantile: { transform: "identity", spec: (read) => ({ name: "quantile", alpha: read("alpha", 0.9) }) },
   mape: { transform: "identity", spec: () => ({ name: "absolutePercentage" }) },
   poisson: {

@@ -22,6 +22,11 @@ export const UNSUPPORTED_LIGHTGBM_OBJECTIVES: Readonly<Record<string, string | u
   cross_entropy_lambda: "use cross_entropy, which is the same loss where rows have no weights",
   rank_xendcg: "use lambdarank",
 };
+const MEDIAN_START = "training starts from the median, where LightGBM starts from the mean";
+export const LIGHTGBM_OBJECTIVE_NOTES: Readonly<Record<string, string | undefined>> = {
+  huber: MEDIAN_START,
+  fair: MEDIAN_START,
+};
 
 const NONE = ["none", "na", "custom"];
 const ONLY_FOR_BINARY = ["scale_pos_weight", "is_unbalance", "sigmoid", "pos_bagging_fraction", "neg_bagging_fraction"];
@@ -71,6 +76,8 @@ function objectiveOf(given: Given, written: string): ObjectiveSpec {
   const known = given.choose("objective", lightgbmObjectives, name);
   const reason = UNSUPPORTED_LIGHTGBM_OBJECTIVES[name];
   if (reason) given.refuse("objective", reason);
+  const note = LIGHTGBM_OBJECTIVE_NOTES[name];
+  if (note && given.flag("boost_from_average")) given.note("objective", note);
 
   const spec = known.spec((setting) => Number(given.value(setting)));
   if (name === "lambdarank" && given.has("label_gain")) return { ...spec, gain: gainOf(given) };

@@ -20,6 +20,7 @@ export const XGBOOST_OBJECTIVE_NOTES: Readonly<Record<string, string | undefined
   "binary:hinge": "the intercept may differ",
   "reg:pseudohubererror": NEWTON_START,
   "reg:squaredlogerror": NEWTON_START,
+  "reg:expectileerror": NEWTON_START,
   "reg:absoluteerror": REFITTED,
   "reg:quantileerror": REFITTED,
 };
@@ -207,7 +208,7 @@ function dropout(given: Given): TranslatedOptions {
   };
 }
 
-function linearOptions(given: Given): TranslatedOptions {
+function linearOptions(given: Given, objective: ObjectiveSpec): TranslatedOptions {
   if (given.has("updater")) given.choose("updater", { shotgun: true, coord_descent: true });
   return {
     booster: "gblinear",
@@ -217,6 +218,8 @@ function linearOptions(given: Given): TranslatedOptions {
     ...(given.changed("top_k") &&
       ["greedy", "thrifty"].includes(given.value("feature_selector") as string) &&
       given.copy("top_k")),
+    // The linear booster starts every class from the same margin.
+    ...(objective.name === "softmax" && { intercept: 0 }),
     center: false,
     imputeMissing: false,
   };

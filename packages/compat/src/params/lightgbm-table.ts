@@ -64,7 +64,12 @@ export const lightgbmTable: ParameterTable = {
     exact("max_delta_step max_tree_output max_leaf_output", 0, "maxDeltaStep"),
     exact("path_smooth", 0, "pathSmoothing"),
     exact("extra_trees extra_tree", false, "extraTrees"),
-    exact("linear_tree linear_trees", false, "linearLeaves"),
+    approximate(
+      "linear_tree linear_trees",
+      false,
+      "linearLeaves",
+      "the first round's leaves are linear too, and slopes that reach far beyond a leaf's rows are damped",
+    ),
     exact("linear_lambda", 0, "linearL2"),
     exact("monotone_constraints monotone_constraint monotonic_cst mc", undefined, "monotone"),
     approximate(
@@ -132,7 +137,12 @@ export const lightgbmTable: ParameterTable = {
     exact("max_cat_threshold", 32, "maxSplitCategories"),
     exact("cat_smooth", 10, "categorySmoothing", "It is also `minSamplesCategory`"),
     exact("cat_l2", 10, "categoryL2"),
-    exact("min_data_per_group", 100, "minSamplesCategorySplit"),
+    approximate(
+      "min_data_per_group",
+      100,
+      "minSamplesCategorySplit",
+      "it limits the sides of a split, where LightGBM also tries sets only in steps of that many rows",
+    ),
 
     exact("label_column label", undefined, "target"),
     exact("weight_column weight", undefined, "weights"),

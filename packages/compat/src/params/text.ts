@@ -23,8 +23,9 @@ function tokenAsJson(token: string, wrapped: string | undefined, at: number, tex
   if (wrapped !== undefined) return wrapped.replace(PYTHON_TOKEN, tokenAsJson);
   if (token[0] === "#") return "";
   if (token[0] === "'") return JSON.stringify(token.slice(1, -1).replace(/\\(['\\])/g, "$1"));
-  if (!/^[\d.+-]/.test(token)) return PYTHON_WORDS.get(token) ?? token;
-  if (Number.isNaN(Number(token))) throw new Error(`"${token}" is not a number`);
+  if (/^("|true$|false$|null$)/.test(token)) return token;
+  if (PYTHON_WORDS.has(token)) return PYTHON_WORDS.get(token)!;
+  if (!Number.isFinite(Number(token))) throw new Error(`${token} is neither a finite number nor in quotes`);
   // A number may be written .5, or be a key.
   return text[at + token.length] === ":" ? JSON.stringify(token) : String(Number(token));
 }
@@ -46,7 +47,7 @@ export function parseParameterText(file: string): unknown {
   const text = file.trim();
   // Code has comments, and gives the dict a name.
   const literal = text
-    .replace(/^[ \t]*#.*/gm, "")
+    .replace(/^[ \t]*(#|\/\/).*/gm, "")
     .trimStart()
     .replace(/^\w+\s*=\s*(?=\{\s*["'#])/, "");
   if (/^(\{|\[\s*[[(])/.test(literal))

@@ -34,6 +34,8 @@ export function toLightGBMParams(options: object, facts: DataFacts = {}): Librar
 function objectiveParams(ours: Ours, spec: ObjectiveSpec): Params {
   const objective = lightgbmNames(spec.name).at(0)?.name;
   if (!objective) ours.refuse("objective");
+  if (spec.name === "fair" && !spec.newton)
+    ours.note("objective", "LightGBM steps by the true hessian, as with newton: true");
   const levels = [spec.alpha ?? []].flat();
   if (levels.length > 1) ours.refuse("objective", "it fits one quantile at a time");
   if ((spec.normalize ?? true) !== (spec.normalizeGaps ?? true))

@@ -44,6 +44,7 @@ function objectiveParams(ours: Ours, spec: ObjectiveSpec): { objective: string }
         ours.note("objective", "XGBoost's margins are not logarithms, so large labels need more rounds");
       return { objective };
     case "pseudoHuber":
+      if (!spec.newton) ours.note("objective", "XGBoost steps by the true hessian, as with newton: true");
       return { objective, huber_slope: spec.delta };
     case "quantile":
     case "expectile":

@@ -66,7 +66,7 @@ export const xgboostObjectives: Readonly<Record<string, XGBoostObjective>> = {
   "reg:absoluteerror": { transform: identity, spec: () => ({ name: "absolute" }) },
   "reg:pseudohubererror": {
     transform: identity,
-    spec: (read) => ({ name: "pseudoHuber", delta: setting(read, "huber_slope", 1) }),
+    spec: (read) => ({ name: "pseudoHuber", delta: setting(read, "huber_slope", 1), newton: true }),
   },
   "reg:quantileerror": {
     transform: { type: "sorted" },
