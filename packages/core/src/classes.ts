@@ -1,6 +1,7 @@
 /** What kind of problem the labels pose, and their encoding for it. */
 import { compareLabels, type Label } from "@boostwood/model";
 import type { Objective, Targets } from "./contracts.js";
+import { distinct } from "./distinct.js";
 import { show, showList, type NameRow } from "./messages.js";
 import type { ClassWeights } from "./train-options.js";
 
@@ -11,25 +12,15 @@ const FEW_CLASSES = 20;
 /** More are, too, if they are about equally common, as counts and measurements seldom are. */
 const MANY_CLASSES = 50;
 
-/** How often each label occurs, or nothing if one is a fraction or there are more than `limit`. */
-function countWholeNumbers(labels: Float64Array, limit: number): Map<number, number> | undefined {
-  const counts = new Map<number, number>();
-  for (let row = 0; row < labels.length; row++) {
-    if (!Number.isInteger(labels[row])) return undefined;
-    counts.set(labels[row], (counts.get(labels[row]) ?? 0) + 1);
-    if (counts.size > limit) return undefined;
-  }
-  return counts;
-}
-
 function inferFromNumbers({ labels, labelColumns, rows }: Targets): Task {
-  const counts = labelColumns === 1 ? countWholeNumbers(labels, MANY_CLASSES) : undefined;
-  if (!counts || counts.size < 2) return "regression";
-  if (counts.size === 2) return "binary";
-  const span = Math.max(...counts.keys()) - Math.min(...counts.keys());
-  const areEven = Math.min(...counts.values()) >= Math.max(5, rows / counts.size / 2);
-  const areCodes = counts.size <= FEW_CLASSES ? span < 2 * counts.size : span < counts.size && areEven;
-  return areCodes && rows >= 2 * counts.size ? "multiclass" : "regression";
+  const found = labelColumns === 1 ? distinct(labels, MANY_CLASSES) : undefined;
+  if (!found || found.values.length < 2 || !found.values.every(Number.isInteger)) return "regression";
+  const { length } = found.values;
+  if (length === 2) return "binary";
+  const span = Math.max(...found.values) - Math.min(...found.values);
+  const areEven = Math.min(...found.counts) >= Math.max(5, rows / length / 2);
+  const areCodes = length <= FEW_CLASSES ? span < 2 * length : span < length && areEven;
+  return areCodes && rows >= 2 * length ? "multiclass" : "regression";
 }
 
 /** Text and booleans are classes, unless the text spells measurements. */
@@ -53,20 +44,8 @@ export function inferTask(targets: Targets, nameRow: NameRow): Task {
 export function asClasses(targets: Targets, nameRow: NameRow, given?: readonly Label[]): Targets {
   const { labels, classes: known } = targets;
   if (targets.labelColumns > 1) throw new RangeError(`Classes need one target, but there are ${targets.labelColumns}.`);
-  const labelOf = (value: number): Label => (known ? known[value] : value + 0);
-
-  // Codes go by first appearance at first. Runs of one label skip the look-up.
-  const codeOf = new Map<number, number>();
-  const codes = new Float64Array(labels.length);
-  for (let row = 0, last = NaN, code = 0; row < labels.length; row++) {
-    if (labels[row] !== last) {
-      last = labels[row];
-      code = codeOf.get(last) ?? codeOf.size;
-      if (code === codeOf.size) codeOf.set(last, code);
-    }
-    codes[row] = code;
-  }
-  const found = Array.from(codeOf.keys(), labelOf);
+  const { values, codes } = distinct(labels)!;
+  const found = values.map((value): Label => (known ? known[value] : value));
   const classes = given ? [...given] : found.toSorted(compareLabels);
   const position = new Map(classes.map((label, index) => [label, index]));
   if (position.size < classes.length)
@@ -104,11 +83,17 @@ const PAIRS: readonly (readonly Label[])[] = [
   [false, true],
 ];
 
+/** The index of the first label that is not a whole number, or -1. */
+function firstFraction(labels: Float64Array): number {
+  for (let index = 0; index < labels.length; index++) if (!Number.isInteger(labels[index])) return index;
+  return -1;
+}
+
 /** The labels in the form that objectives for `task` expect. */
 export function encodeForTask(targets: Targets, task: Task, nameRow: NameRow): Targets {
   if (task === "regression" || task === "ranking" || task === "survival") return asNumbers(targets, nameRow);
   if (!targets.classes) {
-    const fractional = targets.labels.findIndex((label) => !Number.isInteger(label));
+    const fractional = firstFraction(targets.labels);
     if (task === "probability" && (fractional >= 0 || targets.labelColumns > 1)) {
       const outside = targets.labels.findIndex((label) => label < 0 || label > 1);
       if (outside < 0) return targets;

@@ -1,6 +1,7 @@
 /** Turns the many ways to give a value for each row into checked arrays. */
 import { columnFromCells, numbersOf, type Column } from "@boostwood/model";
 import { isColumnKey } from "./check-options.js";
+import { distinct } from "./distinct.js";
 import { show, type NameRow } from "./messages.js";
 import type { ColumnKey } from "./option.js";
 
@@ -110,16 +111,5 @@ export function columnFromSizes(sizes: ArrayLike<unknown>, rows: number): Column
 /** Each row's group, numbered by first appearance. */
 export function readGroups(column: Column, nameRow: NameRow): Int32Array {
   checkPresent("group", column, nameRow);
-  const ids = column.type === "number" ? column.values : column.codes;
-  const numbers = new Map<number, number>();
-  const groups = new Int32Array(ids.length);
-  for (let row = 0; row < ids.length; row++) {
-    if (row > 0 && ids[row] === ids[row - 1]) {
-      groups[row] = groups[row - 1];
-    } else {
-      if (!numbers.has(ids[row])) numbers.set(ids[row], numbers.size);
-      groups[row] = numbers.get(ids[row])!;
-    }
-  }
-  return groups;
+  return new Int32Array(distinct(column.type === "number" ? column.values : column.codes)!.codes);
 }

@@ -45,7 +45,11 @@ export function takeTargets(targets: Targets, rows: Int32Array): Targets {
 export function rowsWhere(count: number, keeps: (row: number) => boolean): Int32Array {
   const rows = new Int32Array(count);
   let kept = 0;
-  for (let row = 0; row < count; row++) if (keeps(row)) rows[kept++] = row;
+  for (let row = 0; row < count; row++) {
+    // A branch here would be mispredicted on rows that are dealt at random.
+    rows[kept] = row;
+    kept += Number(keeps(row));
+  }
   return rows.slice(0, kept);
 }
 
