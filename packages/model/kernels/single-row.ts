@@ -50,9 +50,10 @@ function fillCells(walk: Walk, isFloat32: bool): void {
     column < end;
     column += 4, cell += offsetof<Cell>()
   ) {
-    const value = isFloat32 ? f64(load<f32>(row + load<i32>(column) * 4)) : load<f64>(row + load<i32>(column) * 8);
-    changetype<Cell>(cell).missingRight = value;
-    changetype<Cell>(cell).missingLeft = f64x2.extract_lane(f64x2.pmax(lowest, f64x2.splat(value)), 0);
+    const value = isFloat32
+      ? f64x2.promote_low_f32x4(v128.load32_splat(row + load<i32>(column) * 4))
+      : v128.load64_splat(row + load<i32>(column) * 8);
+    v128.store(cell, i64x2.shuffle(value, f64x2.pmax(lowest, value), 0, 2));
   }
 }
 

@@ -1,10 +1,11 @@
 /** Columns out of any form of data. */
-import { cellError, isDate, labelFromCell, numberFromCell } from "./cells.js";
-import type { ArrayRow, CategoryColumn, Column, Data, DenseMatrix, FloatArray } from "./data.js";
-import type { Label, RecordRow, SparseMatrix } from "./data.js";
-import { cellOf, checkRow, columnNames, columnPosition, hasNames, isRows, type Rows } from "./shape.js";
+import { cellError, isDate, isSmallWhole, labelFromCell, numberFromCell } from "./cells.js";
+import type { CategoryColumn, Column, Data, DenseMatrix, FloatArray, Label, SparseMatrix } from "./data.js";
+import { columnNames, columnPosition, isRows } from "./shape.js";
+import { transposeRows } from "./transpose-rows.js";
 
 const TILE_ROWS = 128;
+const MAX_WHOLES = 2 ** 16;
 
 export function floatsLike(values: FloatArray, length: number): FloatArray {
   return values instanceof Float32Array ? new Float32Array(length) : new Float64Array(length);
@@ -14,12 +15,18 @@ export function floatsLike(values: FloatArray, length: number): FloatArray {
 export function categoryColumn(name: string, cells: ArrayLike<unknown>): CategoryColumn {
   const codes = new Int32Array(cells.length);
   const codeOf = new Map<Label, number>();
+  // A table finds a small whole number in a fraction of a map's time.
+  const codeOfWhole = new Int32Array(Math.min(codes.length, MAX_WHOLES)).fill(-1);
   for (let row = 0; row < codes.length; row++) {
-    const label = labelFromCell(cells[row]);
-    if (label === undefined) throw cellError(cells[row], name, row, "which is no number, text, boolean or date");
+    const cell = cells[row];
+    const isWhole = isSmallWhole(cell, codeOfWhole.length);
+    if (isWhole && (codes[row] = codeOfWhole[cell | 0]) >= 0) continue;
+    const label = labelFromCell(cell);
+    if (label === undefined) throw cellError(cell, name, row, "which is no number, text, boolean or date");
     let code = label === null ? -1 : codeOf.get(label);
     if (code === undefined) codeOf.set(label!, (code = codeOf.size));
     codes[row] = code;
+    if (isWhole) codeOfWhole[cell | 0] = code;
   }
   return { name, type: "category", codes, labels: [...codeOf.keys()] };
 }
@@ -42,23 +49,8 @@ export function columnFromCells(name: string, cells: ArrayLike<unknown>): Column
   return { name, type: "number", values, ...(dated && { unit: "date" }) };
 }
 
-/** The cells of one column of records or arrays. */
-export function cellsOf(rows: Rows, name: string, position: number): unknown[] {
-  const width = hasNames(rows) ? undefined : (rows[0] as ArrayRow).length;
-  const cells = new Array<unknown>(rows.length);
-  for (let row = 0; row < rows.length; row++) {
-    if (width === undefined) {
-      cells[row] = cellOf(rows[row] as RecordRow, name);
-    } else {
-      if ((rows[row] as ArrayRow)?.length !== width) checkRow(rows[row], row, width);
-      cells[row] = (rows[row] as ArrayRow)[position];
-    }
-  }
-  return cells;
-}
-
 /** Rows are taken a few at a time, so that they stay in cache until all their columns are copied. */
-export function denseColumns({ rows, columns, values }: DenseMatrix, positions: readonly number[]): FloatArray[] {
+function denseColumns({ rows, columns, values }: DenseMatrix, positions: readonly number[]): FloatArray[] {
   const copies = positions.map(() => floatsLike(values, rows));
   for (let start = 0; start < rows; start += TILE_ROWS) {
     const end = Math.min(rows, start + TILE_ROWS);
@@ -71,8 +63,7 @@ export function denseColumns({ rows, columns, values }: DenseMatrix, positions: 
   return copies;
 }
 
-export function matrixColumn(data: DenseMatrix | SparseMatrix, position: number): FloatArray {
-  if (data.kind === "dense") return denseColumns(data, [position])[0];
+function sparseColumn(data: SparseMatrix, position: number): FloatArray {
   const { rows, values } = data;
   const column = floatsLike(values, rows);
   const { rowStarts, indices } = data;
@@ -82,6 +73,12 @@ export function matrixColumn(data: DenseMatrix | SparseMatrix, position: number)
     column[row] = entry < 0 ? absent : values[entry];
   }
   return column;
+}
+
+export function matrixColumns(data: DenseMatrix | SparseMatrix, positions: readonly number[]): FloatArray[] {
+  return data.kind === "dense"
+    ? denseColumns(data, positions)
+    : positions.map((position) => sparseColumn(data, position));
 }
 
 /** Where `value` stands in a rising range, or -1. */
@@ -100,10 +97,10 @@ export function columnOf(data: Data, column: string | number): Column {
   const names = columnNames(data);
   const position = columnPosition(names, column);
   const name = names[position];
-  if (isRows(data)) return columnFromCells(name, cellsOf(data, name, position));
+  if (isRows(data)) return columnFromCells(name, transposeRows(data, names, [position])[0]);
   return data.kind === "table"
     ? data.columns[position]
-    : { name, type: "number", values: matrixColumn(data, position) };
+    : { name, type: "number", values: matrixColumns(data, [position])[0] };
 }
 
 /** Translates each label that occurs once, and gives every row its label's number. Missing rows get NaN. */

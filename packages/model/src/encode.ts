@@ -1,4 +1,4 @@
-import { denseColumns, mapLabels } from "./columns.js";
+import { mapLabels, matrixColumns } from "./columns.js";
 import type { Column, ColumnMatrix, Data, DenseMatrix, FeatureMatrix, FloatArray } from "./data.js";
 import { encodersOf } from "./encode-cell.js";
 import { matrixEncoder, rowsEncoder, type RangeEncoder } from "./encode-rows.js";
@@ -51,16 +51,27 @@ export function withCrosses(schema: Schema, rows: number, columns: readonly Floa
   return { kind: "columns", rows, columns: values.length, values };
 }
 
-function isEncoded(schema: Schema, data: DenseMatrix): boolean {
-  const { changed, crosses } = encodersOf(schema, true);
-  return !featurePositions(schema, data.columns) && changed.length + crosses.length === 0;
+function hasEncodedLayout(schema: Schema, data: DenseMatrix): boolean {
+  return !featurePositions(schema, data.columns) && !schema.crosses?.length;
+}
+
+/** Whether encoding would change no value, as when the categories are already numbered from 0. */
+function hasEncodedValues(schema: Schema, { rows, columns, values }: DenseMatrix): boolean {
+  const { cells, changed } = encodersOf(schema, true);
+  for (let row = 0; row < rows && changed.length > 0; row++) {
+    for (const feature of changed) {
+      const value = values[row * columns + feature];
+      if (!Object.is(cells[feature](value, row), value)) return false;
+    }
+  }
+  return true;
 }
 
 /** By columns, so that those that need no encoding keep their precision and size. */
 function encodeDense(schema: Schema, data: DenseMatrix): FeatureMatrix {
-  if (isEncoded(schema, data)) return data;
+  if (hasEncodedLayout(schema, data) && hasEncodedValues(schema, data)) return data;
   const positions = featurePositions(schema, data.columns) ?? [...schema.features.keys()];
-  const columns = denseColumns(data, positions).map((values, feature): Column => {
+  const columns = matrixColumns(data, positions).map((values, feature): Column => {
     return { name: schema.features[feature].name, type: "number", values };
   });
   return encodeColumns(schema, data.rows, columns, true);
@@ -85,7 +96,9 @@ export function encodeFeatures(schema: Schema, data: Data): FeatureMatrix {
 export function encodeLazily(schema: Schema, data: Data): Input {
   const shape = { kind: "lazy", rows: rowCount(data), columns: encodedWidth(schema) } as const;
   if (isRows(data)) return { ...shape, encode: rowsEncoder(schema, data) };
-  if (data.kind === "dense" && !isEncoded(schema, data)) return { ...shape, encode: matrixEncoder(schema, data) };
+  if (data.kind === "dense" && !(hasEncodedLayout(schema, data) && encodersOf(schema, true).changed.length === 0)) {
+    return { ...shape, encode: matrixEncoder(schema, data) };
+  }
   return encodeFeatures(schema, data);
 }
 

@@ -1,8 +1,9 @@
 import { compareLabels } from "./cells.js";
-import type { Column, Data } from "./data.js";
+import type { ArrayRow, Column, Data } from "./data.js";
 import type { Feature, Schema } from "./schema.js";
 import { columnNames, hasNames, isRows, rowCount } from "./shape.js";
-import { chosenPositions, typedColumn, type ColumnChoices } from "./table.js";
+import { chosenPositions, typedColumns, type ColumnChoices } from "./table.js";
+import { findNonNumbers } from "./transpose-rows.js";
 
 /** Only the labels that occur, sorted: neither the order of the rows nor a file's dictionary shapes the model. */
 function featureOf(column: Column): Feature {
@@ -10,7 +11,11 @@ function featureOf(column: Column): Feature {
   if (column.type === "number") return { name, type: "number", ...(column.unit && { unit: column.unit }) };
   const { codes, labels } = column;
   const used = new Uint8Array(labels.length);
-  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) used[codes[row]] = 1;
+  for (let row = 0, unused = labels.length; row < codes.length && unused > 0; row++) {
+    if (codes[row] < 0 || used[codes[row]]) continue;
+    used[codes[row]] = 1;
+    unused--;
+  }
   return { name, type: "category", labels: [...new Set(labels.filter((_, code) => used[code]))].sort(compareLabels) };
 }
 
@@ -20,14 +25,17 @@ export function inferSchema(data: Data, choices: ColumnChoices = {}): Schema {
   const names = columnNames(data);
   const categorical = chosenPositions(names, choices.categorical);
   const ignored = chosenPositions(names, choices.ignore);
-  const isMatrix = !isRows(data) && data.kind !== "table";
-  const features = names.flatMap((name, position): Feature[] => {
-    if (ignored.has(position)) return [];
-    if (isMatrix && !categorical.has(position)) return [{ name, type: "number" }];
-    return [featureOf(typedColumn(data, name, position, categorical.has(position)))];
+  const named = hasNames(data);
+  const kept = [...names.keys()].filter((position) => !ignored.has(position));
+  // Columns that are known to be plain numbers need not be copied out to be looked at.
+  const nonNumbers = isRows(data) && !named ? findNonNumbers(data as readonly ArrayRow[]) : undefined;
+  const unsettled = kept.filter((position) => named || categorical.has(position) || nonNumbers?.[position]);
+  const columns = new Map(typedColumns(data, names, unsettled, categorical).map((column) => [column.name, column]));
+  const features = kept.map((position): Feature => {
+    const column = columns.get(names[position]);
+    return column ? featureOf(column) : { name: names[position], type: "number" };
   });
   if (features.length === 0) throw new RangeError("The data has no columns to learn from.");
-  const named = hasNames(data);
   const absent = (!isRows(data) && data.kind === "sparse" && data.absent) || "zero";
   const skipped = named ? [] : [...ignored].sort((a, b) => a - b);
   return { features, named, absent, ...(skipped.length > 0 && { skipped }) };

@@ -1,6 +1,6 @@
 /** Which form data has, and what its rows and columns are. */
 import { describe } from "./cells.js";
-import type { ArrayRow, Cell, Data, RecordRow, Table } from "./data.js";
+import type { ArrayRow, Data, RecordRow, Table } from "./data.js";
 import { didYouMean } from "./suggest.js";
 
 export type Rows = readonly RecordRow[] | readonly ArrayRow[];
@@ -27,6 +27,7 @@ export function hasNames(data: Data): boolean {
 export function rowCount(data: Data): number {
   if (isRows(data)) return data.length;
   if (data?.kind === "table" || data?.kind === "dense" || data?.kind === "sparse") return data.rows;
+  if ((data as unknown) instanceof Promise) throw new TypeError("The data is a promise. Await it first.");
   const hint = ArrayBuffer.isView(data) ? " Wrap it: matrix(values, { columns })." : "";
   throw new TypeError(
     `Data must be a table, a matrix, or an array of records or arrays, not ${describe(data)}.${hint}`,
@@ -49,11 +50,6 @@ export function checkRow(row: unknown, index: number, width?: number): void {
 /** Getters count, but what every object inherits, such as `constructor`, does not. */
 export function hasCell(record: RecordRow, name: string): boolean {
   return name in Object.prototype ? Object.hasOwn(record, name) : name in record;
-}
-
-export function cellOf(record: RecordRow, name: string): Cell {
-  const cell = record[name];
-  return (typeof cell === "object" || typeof cell === "function") && !hasCell(record, name) ? undefined : cell;
 }
 
 function recordKeys(records: readonly RecordRow[]): string[] {

@@ -1,8 +1,9 @@
 /** Records and arrays as a table, each column typed by all of its cells. */
 import { cellError, numberFromCell } from "./cells.js";
-import { categoryColumn, cellsOf, columnFromCells, matrixColumn, numbersOf } from "./columns.js";
+import { categoryColumn, columnFromCells, matrixColumns, numbersOf } from "./columns.js";
 import type { CategoryColumn, Column, Data, Label, Table } from "./data.js";
 import { columnNames, columnPosition, isRows, rowCount } from "./shape.js";
+import { transposeRows } from "./transpose-rows.js";
 
 /** Columns by name or by position. */
 export interface ColumnChoices {
@@ -26,8 +27,9 @@ function settleText(column: CategoryColumn): Column {
   const words = labels.map(isWord);
   const wordCount = words.filter(Boolean).length;
   if (wordCount === 0) return { name, type: "number", values: numbersOf(column) };
-  let numberLead = 0;
-  for (const code of codes) numberLead += typeof labels[code] === "number" ? 1 : words[code] ? -1 : 0;
+  if (wordCount === labels.length) return column;
+  const votes = Int8Array.from(labels, (label, code) => (typeof label === "number" ? 1 : words[code] ? -1 : 0));
+  const numberLead = codes.reduce((lead, code) => (code < 0 ? lead : lead + votes[code]), 0);
   if (numberLead <= 0 && labels.length <= wordCount * NUMERALS_PER_STRAY) return column;
   const row = codes.findIndex((code) => words[code]);
   const advice = 'Write null for a missing value, or name the column in "categorical"';
@@ -38,16 +40,36 @@ export function chosenPositions(names: readonly string[], columns: ColumnChoices
   return new Set(columns.map((column) => columnPosition(names, column)));
 }
 
-export function typedColumn(data: Data, name: string, position: number, categorical: boolean): Column {
+function columnOfCells(name: string, cells: Float64Array | unknown[], isCategorical: boolean): Column {
+  if (isCategorical) return categoryColumn(name, cells);
+  if (cells instanceof Float64Array) return { name, type: "number", values: cells };
+  const column = columnFromCells(name, cells);
+  return column.type === "category" ? settleText(column) : column;
+}
+
+/** The columns at some positions among `names`. */
+export function typedColumns(
+  data: Data,
+  names: readonly string[],
+  positions: readonly number[],
+  categorical: ReadonlySet<number>,
+): Column[] {
   if (isRows(data)) {
-    const cells = cellsOf(data, name, position);
-    if (categorical) return categoryColumn(name, cells);
-    const column = columnFromCells(name, cells);
-    return column.type === "category" ? settleText(column) : column;
+    return transposeRows(data, names, positions).map((cells, i) =>
+      columnOfCells(names[positions[i]], cells, categorical.has(positions[i])),
+    );
   }
-  const column: Column =
-    data.kind === "table" ? data.columns[position] : { name, type: "number", values: matrixColumn(data, position) };
-  return categorical && column.type === "number" ? categoryColumn(name, column.values) : column;
+  const columns =
+    data.kind === "table"
+      ? positions.map((position) => data.columns[position])
+      : matrixColumns(data, positions).map((values, i): Column => ({
+          name: names[positions[i]],
+          type: "number",
+          values,
+        }));
+  return columns.map((column, i) =>
+    categorical.has(positions[i]) && column.type === "number" ? categoryColumn(column.name, column.values) : column,
+  );
 }
 
 /** Any data as a table. A table's columns are shared, not copied; a sparse matrix becomes dense. */
@@ -55,8 +77,6 @@ export function toTable(data: Data, choices: ColumnChoices = {}): Table {
   const names = columnNames(data);
   const categorical = chosenPositions(names, choices.categorical);
   const ignored = chosenPositions(names, choices.ignore);
-  const columns = names.flatMap((name, position) =>
-    ignored.has(position) ? [] : [typedColumn(data, name, position, categorical.has(position))],
-  );
-  return { kind: "table", rows: rowCount(data), columns };
+  const kept = [...names.keys()].filter((position) => !ignored.has(position));
+  return { kind: "table", rows: rowCount(data), columns: typedColumns(data, names, kept, categorical) };
 }

@@ -37,7 +37,7 @@ export function validateTree(
 ): void {
   const { output, width, feature } = tree;
   ensure(
-    isIndex(output, outputs) && isIndex(width - 1, outputs - output) && Number.isInteger(width),
+    isIndex(output, outputs) && isIndex(width, outputs - output + 1) && width > 0,
     `${name} adds to an output that is not there`,
   );
   ensure(isArrayOf(feature, Int32Array) && feature.length > 0, `${name} has no nodes`);

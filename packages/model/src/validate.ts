@@ -62,7 +62,7 @@ function validateSchema(schema: Schema): void {
     "its schema is malformed",
   );
   ensure(
-    isList(skipped, (position) => position < features.length + skipped.length) && isRising(skipped, 1),
+    isList(skipped, (position) => isIndex(position, features.length + skipped.length)) && isRising(skipped, 1),
     "its skipped positions are malformed",
   );
   ensure(

@@ -146,6 +146,7 @@ describe("inferring a schema", () => {
     [column([1, 2, "n/a"]), 'Column "x" has "n/a" in row 2, among numbers'],
     [column([...Array.from({ length: 30 }, (_, i) => `${i}.5`), "?"]), '"?" in row 30'],
     [column([1, {}]), 'Column "x" has an object in row 1'],
+    [Promise.resolve([]), "is a promise"],
     [new Float32Array(2), "matrix(values, { columns })"],
     [{ kind: "table", rows: 1, columns: [twice, twice] }, 'Two columns are named "a"'],
     [{ kind: "table", rows: 2, columns: [twice] }, 'Column "a" has 1 rows, not 2'],
@@ -166,6 +167,39 @@ describe("encoding", () => {
     expect(encodeFeatures(inferSchema(matrix), matrix)).toBe(matrix);
     expect(encodeFeatures(inferSchema(table), table).values[0]).toBe(table.columns[0].values);
     expect(encodeFeatures(inferSchema(sparseZeros), sparseZeros).values).toBe(sparseZeros.values);
+  });
+
+  test("shares a matrix whose categories are already numbered from 0, and no other", () => {
+    const numbered = matrix(Float32Array.of(0.5, 1, 0.25, 0, 0.5, NaN), { columns: 2 });
+    const schema = inferSchema(numbered, { categorical: [1] });
+    expect(encodeFeatures(schema, numbered)).toBe(numbered);
+    expect(encoded(schema, matrix([9, 1, 9, 2], { columns: 2 }))).toEqual([
+      [9, 1],
+      [9, NaN],
+    ]);
+  });
+
+  test("whole numbers are categories alike on both sides of any table's end", () => {
+    const labels = [-1, 0, 0.5, 3, 79, 80, 81, 2 ** 32];
+    const rows = Array.from({ length: 80 }, (_, row) => [row, labels[row % 8]]);
+    for (const data of Object.values(formsOf(rows))) {
+      const schema = inferSchema(data, { categorical: ["f1"], ignore: ["f0"] });
+      expect(schema.features[0].labels).toEqual(labels);
+      expect(encoded(schema, data).flat()).toEqual(rows.map((_, row) => row % 8));
+    }
+  });
+
+  test("arrays may mix numbers, gaps and text in any order", () => {
+    const rows = [
+      [1, null, "a", 2, "3"],
+      [null, 4, "b", undefined, 5],
+      [6, "7", null, 8, 9],
+    ];
+    expect(encoded(inferSchema(rows), rows)).toEqual([
+      [1, NaN, 0, 2, 3],
+      [NaN, 4, 1, NaN, 5],
+      [6, 7, NaN, 8, 9],
+    ]);
   });
 
   test("appends crosses, with missing as a level", () => {

@@ -82,6 +82,18 @@ test("a matrix far wider than the trees are many", () => {
   );
 });
 
+test("models that share a memory, fill one or outgrow one keep their own answers", () => {
+  const large = randomModel(9, { trees: 1, leaves: 2000, columns: 5 }).trees;
+  const [row] = randomRows(9, 1, 16);
+  const models = [1, 30, 30, 30, 80, 1].map((copies, seed) => {
+    const data = randomModel(seed);
+    const model = createModel({ ...data, trees: [...data.trees, ...new Array(copies).fill(large[0])] });
+    model.predictOne(row);
+    return model;
+  });
+  for (const model of models) expect(model.predictOne(row)).toBe(referenceMargins(model.data, [row])[0]);
+});
+
 test("a forest's first rounds average over those alone", () => {
   const data = { ...randomModel(7, { trees: 4, linear: true }), averaged: true };
   const rows = randomRows(7, 40, 16);
