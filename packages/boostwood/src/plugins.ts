@@ -67,7 +67,7 @@ export function resolveCall<Options extends TrainOptions>(
   more: readonly string[] = [],
 ): [PreparedDataset, Omit<Options, keyof core.Plugins> & core.TrainOptions] {
   requireOptions(options);
-  const booster = resolveBooster(options.booster);
+  const booster = resolveBooster(options.booster === undefined ? recordedBooster(options) : options.booster);
   core.refuseUnknown(options, [...core.trainOptionNames(booster), ...more], (name) => explainOption(name, booster));
   core.checkOptions({ ...core.trainOptions, ...booster?.options }, options);
   const metrics = resolveMetrics(options.metrics);
@@ -80,7 +80,11 @@ export function resolveCall<Options extends TrainOptions>(
   return [dataset, { ...options, ...spent, booster, objective, metrics }];
 }
 
-/** A model is continued with the objective that it was trained with. */
+/** A model is continued with the booster and the objective that it was trained with. */
+function recordedBooster({ initialModel }: TrainOptions): string | undefined {
+  return initialModel?.data?.training.settings?.booster as string | undefined;
+}
+
 function recordedObjective({ initialModel }: TrainOptions): Objective | undefined {
   const spec = initialModel?.data?.training.objective;
   return spec && resolveObjective(spec);

@@ -124,6 +124,12 @@ describe("continuing a saved model", () => {
     expect(largestGap(continued.predict(data), whole.predict(data))).toBeLessThan(1e-9);
   });
 
+  test("keeps its booster unless another is named", async () => {
+    const initialModel = await train(rows, { ...plain, booster: "gblinear" });
+    expect((await train(rows, { ...plain, initialModel })).data.trees).toHaveLength(0);
+    expect((await train(rows, { ...plain, initialModel, booster: "gbtree" })).data.trees).toHaveLength(20);
+  });
+
   test("on other rows, with other categories, keeps the first rounds and improves on those rows", async () => {
     const initialModel = await train(rows, plain);
     const later = others.map((home, row) => ({
