@@ -29,10 +29,14 @@ function sourceOf(path: string): NodeSource {
   return process.stdin;
 }
 
+function tellNotes({ data }: FileData): void {
+  if (data.kind === "table") data.notes?.forEach(note);
+}
+
 export async function readDataFile(path: string, flags: Flags, options: ReadOptions = {}): Promise<FileData> {
   try {
     const file = await readData(sourceOf(path), { ...readingOptionsOf(flags), ...options });
-    if (file.data.kind === "table") file.data.notes?.forEach(note);
+    tellNotes(file);
     return file;
   } catch (error) {
     throw inFile(path, error);
@@ -41,7 +45,10 @@ export async function readDataFile(path: string, flags: Flags, options: ReadOpti
 
 export async function* readDataBatches(path: string, flags: Flags, options: BatchOptions): AsyncGenerator<Batch> {
   try {
-    yield* readBatches(sourceOf(path), { ...readingOptionsOf(flags), ...options });
+    for await (const batch of readBatches(sourceOf(path), { ...readingOptionsOf(flags), ...options })) {
+      tellNotes(batch);
+      yield batch;
+    }
   } catch (error) {
     throw inFile(path, error);
   }

@@ -109,3 +109,9 @@ test("evaluate scores as the library does", async () => {
 test("the model and the data in the wrong order", async () => {
   expect((await command("predict", data, saved)).stderr).toMatch(/^error: .*customers\.csv: This is not .* model file/);
 });
+
+test("an empty row gets no prediction, and a note says so", async () => {
+  const { stdout, stderr } = await command("predict", saved, file("gap.csv", csvOf([records[0], {}, records[1]])));
+  expect(rowsOf(stdout)).toHaveLength(3);
+  expect(stderr).toBe("note: Skipped rows whose cells are all empty, the first on line 3.\n");
+});

@@ -123,11 +123,14 @@ export async function* assembleBatches(file: RawFile, settings: ReadSettings): A
   const { features } = settings.schema!;
   const builders = features.map((feature) => builderForFeature(feature, notation, settings));
   const verbatim = { ...settings, missing: [] };
+  let notesGiven = 0;
 
   function flush(): TableBatch {
     const columns = collector.selected.map(({ source }, index) => builders[index](collector.column(source)));
     const kept = (settings.keep ?? []).map((name) => categoriesFromText(collector.column(name), asWritten, verbatim));
-    const data: Table = { kind: "table", rows: collector.rows, columns };
+    const notes = file.notes?.slice(notesGiven) ?? [];
+    notesGiven += notes.length;
+    const data: Table = { kind: "table", rows: collector.rows, columns, ...(notes.length > 0 && { notes }) };
     collector.clear();
     return { data, kept };
   }

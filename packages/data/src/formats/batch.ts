@@ -20,6 +20,7 @@ export interface RawFile {
   /** Set where later rows may bring new columns. */
   readonly namesMayGrow?: boolean;
   readonly separatedBySemicolons?: boolean;
+  /** May grow as the batches are read. */
   readonly notes?: readonly string[];
 }
 

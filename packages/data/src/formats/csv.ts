@@ -3,7 +3,7 @@ import Papa from "papaparse";
 import type { Input } from "../bytes/input.js";
 import { tooManyEmptyRows } from "../bytes/lines.js";
 import { textChunks } from "../bytes/text.js";
-import type { Grid } from "../columns/grid.js";
+import { cellAt, type Grid } from "../columns/grid.js";
 import type { Place } from "../columns/piece.js";
 import { scanNumbers } from "../columns/scan-numbers.js";
 import { scanText } from "../columns/scan-text.js";
@@ -41,6 +41,8 @@ class RecordSplitter {
   #emptyRows = 0;
   /** The start of a record that is not complete yet. */
   rest = "";
+  /** The line of the first empty row that has all its separators, and so may be a sample with every value missing. */
+  hollowLine?: number;
 
   constructor(layout: Layout, { limits, skipLines = 0 }: ReadSettings) {
     this.#layout = layout;
@@ -101,6 +103,7 @@ class RecordSplitter {
   /** False for an empty row. */
   #accept(cells: readonly string[]): boolean {
     if (isBlank(cells)) {
+      if (cells.length === this.#layout.names.length) this.hollowLine ??= this.#line;
       if (++this.#emptyRows <= this.#limits.emptyRows) return false;
       throw tooManyEmptyRows(this.#limits.emptyRows);
     }
@@ -127,7 +130,8 @@ function batchOfGrid(names: readonly string[], grid: Grid, place: Place): RawBat
     rows: grid.rows,
     place,
     piece: (column, verbatim) =>
-      (verbatim ? undefined : scanNumbers(grid, column, place, scratch)) ?? scanText(grid, column, place, cleanCell),
+      (verbatim ? undefined : scanNumbers(grid, column, place, scratch)) ??
+      scanText(grid, column, place, (row) => cleanCell(cellAt(grid, row, column))),
   };
 }
 
@@ -158,8 +162,10 @@ export async function openCsv(input: Input, settings: ReadSettings): Promise<Raw
   const layout = findLayout(sample, settings);
   const chunkLength = Math.min(Math.max(CHUNK_LENGTH, layout.names.length * CHUNK_LENGTH_A_COLUMN), LONGEST_CHUNK);
 
+  const splitter = new RecordSplitter(layout, settings);
+  const notes = layout.title === undefined ? [] : [`Skipped the title above the header: ${quote(layout.title)}.`];
+
   async function* batches(): AsyncGenerator<RawBatch> {
-    const splitter = new RecordSplitter(layout, settings);
     // The header makes its chunk irregular, so that one is kept short.
     yield splitter.split(sample);
     let text = splitter.rest;
@@ -172,12 +178,10 @@ export async function openCsv(input: Input, settings: ReadSettings): Promise<Raw
     }
     const last = splitter.split(text);
     if (splitter.rest !== "") throw splitter.unfinishedRow();
+    if (splitter.hollowLine)
+      notes.push(`Skipped rows whose cells are all empty, the first on line ${splitter.hollowLine}.`);
     yield last;
   }
 
-  return {
-    batches: batches(),
-    separatedBySemicolons: layout.delimiter === ";",
-    notes: layout.title === undefined ? [] : [`Skipped the title above the header: ${quote(layout.title)}.`],
-  };
+  return { batches: batches(), separatedBySemicolons: layout.delimiter === ";", notes };
 }
