@@ -29,8 +29,13 @@ export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memo
   return new WebAssembly.Instance(module, { env: { memory } }).exports;
 }
 
-/** Runs tasks until none is left for this thread, and returns the ticket that it saw last. */
-export function claimTasks(control: Int32Array, kernels: readonly Task[], thread: number): number {
+/** Runs tasks until none is left for this thread or its turn is over, and returns the ticket that it saw last. */
+export function claimTasks(
+  control: Int32Array,
+  kernels: readonly Task[],
+  thread: number,
+  turn?: { isOver(): boolean },
+): number {
   for (;;) {
     const ticket = Atomics.load(control, Control.ticket);
     const unclaimed = ticket & MAX_TASKS;
@@ -41,5 +46,6 @@ export function claimTasks(control: Int32Array, kernels: readonly Task[], thread
     kernels[control[Control.kernel]](control[Control.job], tasks - unclaimed, thread);
     const wasLast = Atomics.add(control, Control.finished, 1) === tasks - 1;
     if (wasLast && Atomics.load(control, Control.coordinatorAsleep)) Atomics.notify(control, Control.finished);
+    if (turn?.isOver()) return ticket;
   }
 }

@@ -1,5 +1,6 @@
 import { claimTasks, Control, MAX_TASKS, TASK_BITS, type Task } from "./control.js";
-import { availableThreads, canSleep, nextTurn, startWorker, type WorkerHandle } from "./platform.js";
+import { availableThreads, canSleep, startWorker, type WorkerHandle } from "./platform.js";
+import type { Turn } from "./turn.js";
 
 /** About 100 µs: longer than the serial gaps in a round, far shorter than a scheduler's time slice. */
 const SPINS = 20_000;
@@ -22,6 +23,7 @@ export class Crew {
   constructor(
     private readonly memory: WebAssembly.Memory,
     private readonly threads: number,
+    private readonly turn: Turn,
   ) {
     this.spins = threads > availableThreads() ? CROWDED_SPINS : SPINS;
   }
@@ -36,7 +38,7 @@ export class Crew {
     for (const worker of this.workers ?? []) worker.send({ type: "load", module });
   }
 
-  /** Runs a job's tasks on all threads. Returns a promise only if the last of them keep this thread waiting. */
+  /** Runs a job's tasks on all threads. Returns a promise only if they outlast this thread's turn or keep it waiting. */
   run(kernel: Task, job: number, tasks: number, meanwhile?: () => void): Promise<void> | undefined {
     if (tasks > MAX_TASKS) throw new RangeError(`A job may have ${MAX_TASKS} tasks at most, not ${tasks}.`);
     if (this.failure) throw this.failure;
@@ -48,14 +50,7 @@ export class Crew {
     control[Control.finished] = 0;
     Atomics.store(control, Control.ticket, (this.kernels.length << TASK_BITS) | tasks);
     if (Atomics.load(control, Control.sleepers)) Atomics.notify(control, Control.ticket, tasks - 1);
-    try {
-      meanwhile?.();
-      claimTasks(control, this.kernels, 0);
-    } catch (error) {
-      Atomics.store(control, Control.failed, 1);
-      throw error;
-    }
-    return this.waitBriefly(tasks) ? undefined : this.waitPatiently(tasks);
+    return this.work(tasks, meanwhile) ? undefined : this.workPatiently(tasks);
   }
 
   dismiss(): void {
@@ -80,6 +75,20 @@ export class Crew {
     this.failure ??= new Error(`A worker thread failed: ${reason}`, { cause });
   }
 
+  /** Returns whether the job is done. */
+  private work(tasks: number, first?: () => void): boolean {
+    const { control } = this;
+    try {
+      first?.();
+      claimTasks(control, this.kernels, 0, this.turn);
+    } catch (error) {
+      Atomics.store(control, Control.failed, 1);
+      throw error;
+    }
+    const isAllClaimed = (Atomics.load(control, Control.ticket) & MAX_TASKS) === 0;
+    return isAllClaimed && this.waitBriefly(tasks);
+  }
+
   private waitBriefly(tasks: number): boolean {
     const { control } = this;
     for (let spin = 0; spin < this.spins; spin++) if (Atomics.load(control, Control.finished) === tasks) return true;
@@ -92,10 +101,10 @@ export class Crew {
   }
 
   /** News of a dead worker comes through the event loop, so a long wait has to visit it. */
-  private async waitPatiently(tasks: number): Promise<void> {
+  private async workPatiently(tasks: number): Promise<void> {
     do {
-      await nextTurn();
+      await this.turn.pass();
       if (this.failure) throw this.failure;
-    } while (!this.waitBriefly(tasks));
+    } while (!this.work(tasks));
   }
 }

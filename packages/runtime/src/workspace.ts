@@ -1,8 +1,8 @@
 import { instantiate, type Task } from "./control.js";
 import { Crew } from "./crew.js";
 import { Block, Heap, type ArrayType, type NumberArray } from "./heap.js";
-import { nextTurn } from "./platform.js";
 import { Struct, type FieldValues, type Layout } from "./struct.js";
+import { Turn } from "./turn.js";
 
 /** One AssemblyScript source, built for both kinds of memory, in base64. `exports` only carries the type. */
 export interface KernelModule<Exports> {
@@ -11,15 +11,21 @@ export interface KernelModule<Exports> {
   readonly exports?: Exports;
 }
 
-/** How long work may hold the event loop. */
-const TURN_MILLISECONDS = 12;
-
 const compiled = new Map<string, WebAssembly.Module>();
+
+function compileBytes(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module {
+  try {
+    return new WebAssembly.Module(bytes);
+  } catch (cause) {
+    const advice = "A content security policy has to allow 'wasm-unsafe-eval'. Prediction needs none";
+    throw new Error(`Training needs WebAssembly with SIMD, which cannot be compiled here. ${advice}.`, { cause });
+  }
+}
 
 function compile(base64: string): WebAssembly.Module {
   let module = compiled.get(base64);
   if (!module) {
-    module = new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+    module = compileBytes(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
     compiled.set(base64, module);
   }
   return module;
@@ -32,11 +38,11 @@ export class Workspace {
   private readonly heap: Heap;
   private readonly crew: Crew | undefined;
   private readonly instances = new Map<KernelModule<unknown>, unknown>();
-  private turnStart = performance.now();
+  private readonly turn = new Turn();
 
   constructor(readonly threads: number) {
     this.heap = new Heap(threads > 1);
-    this.crew = threads > 1 ? new Crew(this.heap.memory, threads) : undefined;
+    this.crew = threads > 1 ? new Crew(this.heap.memory, threads, this.turn) : undefined;
   }
 
   get healthy(): boolean {
@@ -107,28 +113,24 @@ export class Workspace {
   ): Promise<void> {
     if (this.crew && share && tasks > 1) {
       const stragglers = this.crew.run(kernel, job.address, tasks, meanwhile);
-      if (stragglers) await stragglers;
+      if (stragglers) await stragglers.then(() => this.signal?.throwIfAborted());
     } else {
       meanwhile?.();
-      for (let task = 0; task < tasks; task++) kernel(job.address, task, 0);
+      for (let task = 0; task < tasks; task++) {
+        if (task > 0 && this.turn.isOver()) await this.breathe();
+        kernel(job.address, task, 0);
+      }
     }
-    if (this.turnIsOver()) await this.breathe();
+    if (this.turn.isOver()) await this.breathe();
   }
 
   /** Lets the event loop run if it is due, and throws if the work was aborted. For long loops outside `run`. */
   async breathe(): Promise<void> {
-    if (this.turnIsOver()) {
-      await nextTurn();
-      this.turnStart = performance.now();
-    }
+    if (this.turn.isOver()) await this.turn.pass();
     this.signal?.throwIfAborted();
   }
 
   close(): void {
     this.crew?.dismiss();
-  }
-
-  private turnIsOver(): boolean {
-    return performance.now() - this.turnStart > TURN_MILLISECONDS;
   }
 }
