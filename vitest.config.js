@@ -2,16 +2,13 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 const packages = fileURLToPath(new URL("packages", import.meta.url));
-const report = fileURLToPath(new URL("apps/report", import.meta.url));
 
 export default defineConfig({
   resolve: {
     // Tests import the source, so only those that start a process need a build.
     alias: [
-      { find: /^@boostwood\/report$/, replacement: `${report}/src/index.ts` },
-      { find: /^@boostwood\/report\/(\w+)$/, replacement: `${report}/src/$1.ts` },
-      { find: /^(?:@boostwood\/([\w-]+)|(boostwood))$/, replacement: `${packages}/$1$2/src/index.ts` },
-      { find: /^(?:@boostwood\/([\w-]+)|(boostwood))\/(\w+)$/, replacement: `${packages}/$1$2/src/$3.ts` },
+      { find: /^(?:@boostwood\/(?!report)([\w-]+)|(boostwood))$/, replacement: `${packages}/$1$2/src/index.ts` },
+      { find: /^(?:@boostwood\/(?!report)([\w-]+)|(boostwood))\/(\w+)$/, replacement: `${packages}/$1$2/src/$3.ts` },
     ],
   },
   test: {
