@@ -1,11 +1,19 @@
 /** Elastic-net coordinate descent on one output's quadratic model (Friedman, Hastie and Tibshirani, 2010). */
-import { DOUBLE, measureDense, measureSparse, Moments, moveDense, moveSparse, Quadratic, Term } from "./terms";
+import { FLOAT, measureDense, measureSparse, Moments, moveDense, moveSparse, Term } from "./terms";
+
+export const DOUBLE: usize = 8;
 
 /** A curvature this far below the sums that it is the difference of is rounding error. */
-const CANCELLATION: f64 = 1e-11;
+const CANCELLATION: f64 = 1e-5;
 
 @unmanaged
-export class Descent extends Quadratic {
+export class Descent {
+  /** A `RowQuad` for every four rows. */
+  rows: usize = 0;
+  /** What a gradient and a hessian of 1 stand for there. A change of 1 stands for their ratio. */
+  gradientUnit: f64 = 0;
+  hessianUnit: f64 = 0;
+
   terms: usize = 0;
   /** f64 a term: its weight before this round. */
   weights: usize = 0;
@@ -19,7 +27,7 @@ export class Descent extends Quadratic {
   end: usize = 0;
   /** A dense column is summed in chunks that depend on the rows alone, so any threads give the same bits. */
   chunks: i32 = 0;
-  chunkBytes: usize = 0;
+  chunkRows: usize = 0;
   /** A `Moments` a chunk. */
   moments: usize = 0;
   /** Whether those hold the next term's sums. */
@@ -27,7 +35,7 @@ export class Descent extends Quadratic {
   center: bool = false;
   /** A dense term whose move is not yet in the changes, or 0. */
   pending: usize = 0;
-  pendingStep: f64 = 0;
+  pendingStep: f32 = 0;
 
   learningRate: f64 = 0;
   /** Hessians count as this many times smaller. */
@@ -61,7 +69,7 @@ export function descend(descent: Descent, pauses: bool): bool {
     const term = nextTerm(descent);
     if (term.positions) {
       settle(descent);
-      measureSparse(descent, term, momentsOf(descent, 0));
+      measureSparse(descent.rows, term, momentsOf(descent, 0));
     } else if (pauses) {
       descent.isMeasured = !descent.isMeasured;
       if (descent.isMeasured) return true;
@@ -69,7 +77,7 @@ export function descend(descent: Descent, pauses: bool): bool {
       for (let chunk = 0; chunk < descent.chunks; chunk++) measureChunk(descent, chunk);
     }
     descent.pending = 0;
-    takeStep(descent, term, addUp(descent, term.positions ? 1 : descent.chunks));
+    takeStep(descent, term, addUp(descent, term));
   }
   settle(descent);
   return false;
@@ -83,25 +91,29 @@ export function descendOutput(descents: usize, output: i32): void {
 export function measureChunk(descent: Descent, chunk: i32): void {
   const term = nextTerm(descent);
   const last = descent.pending ? changetype<Term>(descent.pending) : term;
-  const lastStep = descent.pending ? descent.pendingStep : 0;
-  const start = descent.chunkBytes * <usize>chunk;
-  const end = min(start + descent.chunkBytes, DOUBLE * term.entries);
-  measureDense(descent, term.values, last.values, lastStep, start, end, momentsOf(descent, chunk));
+  const lastStep = descent.pending ? descent.pendingStep : <f32>0;
+  const start = descent.chunkRows * <usize>chunk;
+  const end = min(start + descent.chunkRows, term.entries);
+  measureDense(descent.rows, term, last, lastStep, FLOAT * start, FLOAT * end, momentsOf(descent, chunk));
 }
 
 function settle(descent: Descent): void {
-  if (descent.pending) moveDense(descent.changes, changetype<Term>(descent.pending), descent.pendingStep);
+  if (descent.pending) moveDense(descent.rows, changetype<Term>(descent.pending), descent.pendingStep);
   descent.pending = 0;
 }
 
-function addUp(descent: Descent, chunks: i32): Moments {
+/** The term's moments over all chunks, in the data's own units. */
+function addUp(descent: Descent, term: Term): Moments {
   const total = momentsOf(descent, 0);
-  for (let chunk = 1; chunk < chunks; chunk++) {
+  for (let chunk = 1; !term.positions && chunk < descent.chunks; chunk++) {
     const part = momentsOf(descent, chunk);
     total.slope += part.slope;
     total.first += part.first;
     total.second += part.second;
   }
+  total.slope *= descent.gradientUnit * term.unit;
+  total.first *= descent.hessianUnit * term.unit;
+  total.second *= descent.hessianUnit * term.unit * term.unit;
   return total;
 }
 
@@ -112,7 +124,7 @@ function takeStep(descent: Descent, term: Term, moments: Moments): void {
   const pull = moments.first - pivot * descent.hessian;
   const slope = moments.slope + descent.shift * moments.first - pivot * descent.slope;
   const curvature = moments.second - pivot * (moments.first + pull);
-  const isFlat = !(curvature > max(CANCELLATION * moments.second, descent.leastHessian * term.size * term.size));
+  const isFlat = !(curvature > max(CANCELLATION * moments.second, descent.leastHessian * term.unit * term.unit));
   const weight = load<f64>(descent.weights + at) + load<f64>(descent.steps + at);
   const fullStep = isFlat ? 0 : penalizedStep(descent, weight, slope, curvature / descent.reach);
   if (descent.sizes) {
@@ -128,11 +140,12 @@ function takeStep(descent: Descent, term: Term, moments: Moments): void {
   const change = step / descent.reach;
   descent.shift -= pivot * change;
   descent.slope += pull * change;
+  const scaledChange = <f32>((change * term.unit * descent.hessianUnit) / descent.gradientUnit);
   if (term.positions) {
-    moveSparse(descent.changes, term, change);
+    moveSparse(descent.rows, term, scaledChange);
   } else {
     descent.pending = changetype<usize>(term);
-    descent.pendingStep = change;
+    descent.pendingStep = scaledChange;
   }
 }
 

@@ -1,2 +1,2 @@
 export { descend, descendOutput, measureChunk } from "./descent";
-export { moveMargins, reviewStep } from "./rows";
+export { moveMargins, packRows, reviewStep } from "./rows";

@@ -41,7 +41,7 @@ class LinearRun implements BoosterRun {
     const { descents, control, bias } = this;
     const { featureSelector, topFeatures, tolerance } = this.context.settings;
     if (this.rounds++ === 0) await descents.review();
-    descents.begin(control.reach);
+    await descents.begin(control.reach);
     await selectors[featureSelector](descents, Math.min(topFeatures || Infinity, descents.terms), this.random);
     const { share, length } = await control.move((share) => this.penaltyRise(share));
 

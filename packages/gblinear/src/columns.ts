@@ -1,5 +1,5 @@
 /** Any encoded matrix, a column at a time. */
-import type { FeatureMatrix, SparseMatrix } from "@boostwood/model";
+import type { DenseMatrix, FeatureMatrix, SparseMatrix } from "@boostwood/model";
 
 /** A column's stored values. They are only valid until the next column is read. */
 export interface Column {
@@ -10,15 +10,34 @@ export interface Column {
   readonly absent: number;
 }
 
+/** Columns of a row-major matrix that are read together, so that each trip to memory serves several. */
+const BATCH = 4;
+
 export function columnReader(features: FeatureMatrix): (column: number) => Column {
   if (features.kind === "sparse") return sparseReader(features);
-  const { rows, columns } = features;
-  const values = new Float64Array(rows);
+  if (features.kind === "dense") return denseReader(features);
+  const values = new Float64Array(features.rows);
   return (column) => {
-    if (features.kind === "columns") values.set(features.values[column]);
-    else for (let row = 0, cells = features.values; row < rows; row++) values[row] = cells[row * columns + column];
+    values.set(features.values[column]);
     return { values, absent: 0 };
   };
+}
+
+/** The columns must be read in order. */
+function denseReader(matrix: DenseMatrix): (column: number) => Column {
+  const batch = new Float64Array(Math.min(BATCH, matrix.columns) * matrix.rows);
+  return (column) => {
+    const place = column % BATCH;
+    if (place === 0) readBatch(matrix, column, batch);
+    return { values: batch.subarray(place * matrix.rows, (place + 1) * matrix.rows), absent: 0 };
+  };
+}
+
+function readBatch({ rows, columns, values }: DenseMatrix, first: number, batch: Float64Array): void {
+  const count = Math.min(BATCH, columns - first);
+  for (let row = 0; row < rows; row++) {
+    for (let place = 0; place < count; place++) batch[place * rows + row] = values[row * columns + first + place];
+  }
 }
 
 function sparseReader(matrix: Required<SparseMatrix>): (column: number) => Column {

@@ -1,7 +1,7 @@
 /** The kernels' state for every output, and the passes that a round is made of. */
 import type { BoostingContext } from "@boostwood/core";
 import type { Block, Struct, Task } from "@boostwood/runtime";
-import type { Design } from "./design.js";
+import { LANES, positionOf, type Design } from "./design.js";
 import { DescentLayout, kernelModule, MomentsLayout, RowJobLayout, RowSumsLayout } from "./generated/kernels.js";
 import type { Kernels } from "./generated/kernels.js";
 import type { LinearSettings } from "./options.js";
@@ -10,7 +10,9 @@ const DOUBLE = Float64Array.BYTES_PER_ELEMENT;
 /** About 5 µs of work: the least that is worth handing to another thread. */
 const CHUNK_ROWS = 16_384;
 /** Chunks start on a cache line. */
-const ROW_ALIGNMENT = 8;
+const ROW_ALIGNMENT = 4 * LANES;
+/** Gradients and hessians that are all but zero are scaled as if they were this big. */
+const LEAST_UNIT = 1e-150;
 /**
  * A term stops once its rows have less hessian than this share of one row's at the start. It keeps the weight of a
  * category with only one class from growing for ever.
@@ -28,7 +30,6 @@ export class Descents {
   /** Outputs × terms: each output's terms, in the order of their visits. */
   readonly orders: Block<Int32Array>;
   private readonly sizes: Block;
-  private readonly changes: Block;
   private readonly kernels: Kernels;
   private readonly descents: Struct<typeof DescentLayout>[];
   private readonly addresses: Block<Uint32Array>;
@@ -51,17 +52,14 @@ export class Descents {
     this.steps = workspace.array(Float64Array, outputs * terms);
     this.sizes = workspace.array(Float64Array, outputs * terms);
     this.orders = workspace.array(Int32Array, outputs * terms);
-    this.changes = workspace.array(Float64Array, outputs * aligned(targets.rows));
     this.descents = Array.from({ length: outputs }, (_, output) =>
       workspace.struct(DescentLayout, {
-        gradients: context.gradients.at(output * targets.rows),
-        hessians: context.hessians.at(output * targets.rows),
-        changes: this.changes.at(output * aligned(targets.rows)),
+        rows: workspace.allocate(positionOf(aligned(targets.rows))),
         terms: design.terms,
         weights: this.weights.at(output * terms),
         steps: this.steps.at(output * terms),
         chunks,
-        chunkBytes: chunkRows * DOUBLE,
+        chunkRows,
         moments: workspace.structs(MomentsLayout, chunks),
         center: settings.center,
         learningRate: settings.learningRate,
@@ -77,6 +75,8 @@ export class Descents {
     this.rowJob = workspace.struct(RowJobLayout, {
       descents: this.addresses,
       margins: context.margins,
+      gradients: context.gradients,
+      hessians: context.hessians,
       columnBytes: targets.rows * DOUBLE,
       chunks,
       sums: this.sums,
@@ -84,17 +84,19 @@ export class Descents {
   }
 
   /** Starts a round at the latest review's gradients, with each bias's step. Hessians count `reach` times smaller. */
-  begin(reach: number): void {
+  begin(reach: number): Promise<void> {
     const { settings, targets } = this.context;
+    const unitOf = (sum: number): number => Math.max(sum / targets.rows, LEAST_UNIT);
     this.reach = reach;
-    this.changes.values.fill(0);
     this.steps.values.fill(0);
     this.descents.forEach((descent, output) => {
       const [gradient, hessian] = [this.sum("gradient", output), this.sum("hessian", output)];
       const shift = hessian > 0 ? (-settings.learningRate * gradient) / hessian : 0;
       const leastHessian = descent.get("leastHessian") || (LEAST_HESSIAN * hessian) / targets.rows;
       descent.set({ reach, hessian, leastHessian, shift, biasStep: reach * shift, slope: gradient + hessian * shift });
+      descent.set({ gradientUnit: unitOf(this.sum("gradientSize", output)), hessianUnit: unitOf(hessian) });
     });
+    return this.overRows(this.kernels.packRows);
   }
 
   /** Steps the first `count` terms of each output's order. */

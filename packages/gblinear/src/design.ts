@@ -3,13 +3,27 @@ import { meanWeight, type Dataset } from "@boostwood/core";
 import type { Schema } from "@boostwood/model";
 import type { Struct, Workspace } from "@boostwood/runtime";
 import { columnReader, everyValue, type Column } from "./columns.js";
-import { TermLayout } from "./generated/kernels.js";
+import { RowQuadLayout, TermLayout } from "./generated/kernels.js";
+import { survey } from "./survey.js";
 
-const DOUBLE = Float64Array.BYTES_PER_ELEMENT;
-/** A dense entry costs about a third of a sparse one. */
-const DENSE_SHARE = 0.3;
-/** Sums of squares stay finite up to here. */
-const MAX_VALUE = 1e140;
+/** The floats in a vector. */
+export const LANES = 4;
+/** A dense entry costs about a fifth of a sparse one. */
+const DENSE_SHARE = 0.2;
+
+/** An entry stands for `origin + unit × entry`, and a missing value for `fill`. */
+interface Coding {
+  readonly origin: number;
+  readonly unit: number;
+  readonly fill: number;
+}
+
+const INDICATOR: Coding = { origin: 0, unit: 1, fill: 0 };
+
+/** Where the kernels keep a row's gradient, from the start of an output's quads. */
+export function positionOf(row: number): number {
+  return (row >> 2) * RowQuadLayout.size + (row % LANES) * Float32Array.BYTES_PER_ELEMENT;
+}
 
 export class Design {
   /** Feature `f` has the terms from `starts[f]` up to `starts[f + 1]`. */
@@ -58,78 +72,42 @@ export class Design {
 
   private addNumber(feature: number, column: Column): void {
     const term = this.starts[feature];
-    const { mean, missingShare, nonZeros } = this.survey(feature, column);
+    const { mean, missingShare, nonZeros, origin, unit } = survey(column, this.dataset, feature, this.totalWeight);
     const fill = this.imputes ? mean : 0;
     this.means[term] = mean * (1 - missingShare);
     this.fills[term] = fill;
     this.missingShares[feature] = missingShare;
     const { rows } = this.dataset.targets;
-    // Values are stored around their mean, which keeps the spread of a column such as a timestamp out of rounding.
-    if (nonZeros > DENSE_SHARE * rows) this.storeDense(term, everyValue(column, rows), mean, fill);
-    else this.storeSparse(term, column, nonZeros, Number.isNaN(column.absent) ? fill : 0, fill);
+    // Stored around its mean, a column such as a timestamp keeps its spread in float32.
+    if (nonZeros > DENSE_SHARE * rows) this.storeDense(term, everyValue(column, rows), { origin, unit, fill });
+    else this.storeSparse(term, column, nonZeros, { origin: Number.isNaN(column.absent) ? fill : 0, unit, fill });
   }
 
-  /** `nonZeros` counts the stored entries that a sparse term may need. */
-  private survey(feature: number, column: Column): { mean: number; missingShare: number; nonZeros: number } {
-    const { values, rows, absent } = column;
-    const { weights } = this.dataset.targets;
-    // Summed around one of the values, so that a constant column's mean is exact.
-    const anchor = values.find((value) => !Number.isNaN(value)) ?? 0;
-    let [sum, known, missing, nonZeros] = [0, 0, 0, 0];
-    for (let entry = 0; entry < values.length; entry++) {
-      const value = values[entry];
-      const weight = weights ? weights[rows ? rows[entry] : entry] : 1;
-      if (value !== absent) nonZeros++;
-      if (Math.abs(value) <= MAX_VALUE) {
-        sum += weight * (value - anchor);
-        known += weight;
-      } else if (Number.isNaN(value)) missing += weight;
-      else this.refuse(feature, value);
-    }
-    const unstored = values.length < this.dataset.targets.rows ? this.totalWeight - known - missing : 0;
-    if (absent === 0) [sum, known] = [sum - unstored * anchor, known + unstored];
-    else missing += unstored;
-    return { mean: known > 0 ? anchor + sum / known : 0, missingShare: missing / this.totalWeight, nonZeros };
-  }
-
-  private refuse(feature: number, value: number): never {
-    const { name } = this.dataset.schema.features[feature];
-    throw new RangeError(`The column "${name}" has ${value}, but a linear model needs numbers within ±${MAX_VALUE}.`);
-  }
-
-  private storeDense(term: number, source: Float64Array, origin: number, fill: number): void {
-    const block = this.workspace.array(Float64Array, source.length);
+  private storeDense(term: number, source: Float64Array, { origin, unit, fill }: Coding): void {
+    const block = this.workspace.array(Float32Array, source.length);
     const { values } = block;
-    let size = 0;
+    const scale = 1 / unit;
     for (let row = 0; row < source.length; row++) {
-      values[row] = (Number.isNaN(source[row]) ? fill : source[row]) - origin;
-      size += Math.abs(values[row]);
+      values[row] = ((Number.isNaN(source[row]) ? fill : source[row]) - origin) * scale;
     }
-    this.terms.at(term).set({ values: block, entries: source.length, origin, size: size / source.length });
+    this.terms.at(term).set({ values: block, entries: source.length, origin, unit });
     this.entries += source.length;
   }
 
-  private storeSparse(term: number, column: Column, room: number, origin: number, fill: number): void {
-    const positionBlock = this.workspace.array(Int32Array, room);
-    const valueBlock = this.workspace.array(Float64Array, room);
+  /** Keeps the values that differ from the origin, of which there are `most` at most. */
+  private storeSparse(term: number, column: Column, most: number, { origin, unit, fill }: Coding): void {
+    const positionBlock = this.workspace.array(Uint32Array, most);
+    const valueBlock = this.workspace.array(Float32Array, most);
     const [positions, values] = [positionBlock.values, valueBlock.values];
     const { values: source, rows } = column;
-    let [entries, size, ones] = [0, 0, 0];
+    let entries = 0;
     for (let entry = 0; entry < source.length; entry++) {
       const value = (Number.isNaN(source[entry]) ? fill : source[entry]) - origin;
       if (value === 0) continue;
-      positions[entries] = DOUBLE * (rows ? rows[entry] : entry);
-      values[entries++] = value;
-      size += Math.abs(value);
-      ones += Number(value === 1);
+      positions[entries] = positionOf(rows ? rows[entry] : entry);
+      values[entries++] = value / unit;
     }
-    this.terms.at(term).set({
-      positions: positionBlock,
-      values: ones < entries ? valueBlock : undefined,
-      entries,
-      origin,
-      size: size / (entries || 1),
-    });
+    this.terms.at(term).set({ positions: positionBlock, values: valueBlock, entries, origin, unit });
     this.entries += entries;
   }
 
@@ -146,15 +124,17 @@ export class Design {
         means[codes[row] | 0] += share;
       } else this.missingShares[feature] += share;
     }
-    const block = this.workspace.array(Int32Array, codes.length);
-    for (let code = 0; code < means.length; code++) {
-      this.terms.at(first + code).set({ positions: block.at(cursors[code]), entries: cursors[code + 1], size: 1 });
-      cursors[code + 1] += cursors[code];
+    for (let code = 0; code < means.length; code++) cursors[code + 1] += cursors[code];
+    const sorted = new Int32Array(codes.length);
+    for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) sorted[cursors[codes[row] | 0]++] = row;
+    const ones = new Float64Array(codes.length).fill(1);
+    for (let code = 0, start = 0; code < means.length; start = cursors[code++]) {
+      const rows = sorted.subarray(start, cursors[code]);
+      const column = { rows, values: ones.subarray(0, rows.length), absent: 0 };
+      if (rows.length > DENSE_SHARE * codes.length)
+        this.storeDense(first + code, everyValue(column, codes.length), INDICATOR);
+      else this.storeSparse(first + code, column, rows.length, INDICATOR);
     }
-    const positions = block.values;
-    for (let row = 0; row < codes.length; row++)
-      if (codes[row] >= 0) positions[cursors[codes[row] | 0]++] = DOUBLE * row;
-    this.entries += codes.length;
     // Where training rows lack the category, the others are fitted against them. Otherwise it is an average one.
     if (this.imputes && this.missingShares[feature] === 0) this.fills.set(means, first);
   }

@@ -1,7 +1,7 @@
 /** boostwood's side of a training case. It runs in a process of its own. */
 import { type Data, type DenseMatrix, type Table, train, type TrainOptions } from "boostwood";
 import { measure, type Measured } from "../measure.js";
-import { type Matrix, OBJECTIVE_OF, type Problem, toArrays, toRecords } from "../problem.js";
+import { type Matrix, OBJECTIVE_OF, type Problem, type Sample, toArrays, toRecords } from "../problem.js";
 import type { InputForm } from "./case.js";
 
 export interface BoostwoodJob {
@@ -25,7 +25,7 @@ export default async function timeTraining(job: BoostwoodJob): Promise<Measured<
   const inForm = (data: Matrix): Data => (data.kind === "dense" ? FORMS[input](data) : data);
   const [data, testData] = [inForm(problem.train.data), inForm(problem.test.data)];
   const options: TrainOptions = {
-    labels: problem.train.labels,
+    labels: labelsOf(problem.train),
     weights: problem.train.weights,
     groups: problem.train.groups,
     objective: OBJECTIVE_OF[problem.task],
@@ -35,6 +35,13 @@ export default async function timeTraining(job: BoostwoodJob): Promise<Measured<
   };
   const measured = await measure(() => train(data, options), budget);
   return { ...measured, result: measured.result.predict(testData) };
+}
+
+/** Several targets go in as a list of columns. */
+function labelsOf({ data, labels }: Sample<Matrix>): Float64Array | Float64Array[] {
+  const targets = labels.length / data.rows;
+  if (targets === 1) return labels;
+  return Array.from({ length: targets }, (_, target) => labels.filter((_, cell) => cell % targets === target));
 }
 
 function toTable({ rows, columns, values }: DenseMatrix): Table {
