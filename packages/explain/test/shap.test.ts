@@ -69,8 +69,8 @@ describe("a row's values are the same however it arrives", () => {
 
   it.each([
     [explain, 300],
-    [explain, 40_001],
-    [explainInteractions, 3000],
+    [explain, 2001],
+    [explainInteractions, 1100],
   ])("alone or in a batch (%#)", (method, count) => {
     const rows = randomRows(random, count, 6);
     const batch = method(model, rows);

@@ -1,4 +1,5 @@
 import { encodedWidth, LEAF, type ModelData, type Tree } from "@boostwood/model";
+import { GROUP } from "./layout.js";
 import { pointsNeeded } from "./quadrature.js";
 
 /** The part of a split's cover that one child has. Halves, where no training row came by. */
@@ -21,7 +22,7 @@ export interface Survey {
   readonly slots: Int32Array;
   /** The most splits on any path. */
   readonly depth: number;
-  /** By tree: the quadrature points that its paths need. */
+  /** By tree: the quadrature points that its paths need, in whole groups. */
   readonly points: readonly number[];
   readonly mostPoints: number;
   /** By output: the numbers of the trees that add to it. */
@@ -58,11 +59,11 @@ function surveyTrees({ trees, intercept }: ModelData, width: number): Survey {
         pending.push(~node, left, right);
       }
     }
-    return pointsNeeded(mostDistinct);
+    return GROUP * Math.ceil(pointsNeeded(mostDistinct) / GROUP);
   });
   const used: number[] = [];
   const slots = Int32Array.from(isUsed, (flag, feature) => (flag ? used.push(feature) - 1 : -1));
-  const mostPoints = points.reduce((most, count) => Math.max(most, count), 1);
+  const mostPoints = points.reduce((most, count) => Math.max(most, count), GROUP);
   return { used, slots, depth, points, mostPoints, treesOf, means };
 }
 

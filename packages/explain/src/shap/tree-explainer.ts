@@ -7,75 +7,91 @@
  * values at the points of a quadrature rule. Products are built on the way down the tree and summed on the way up,
  * where each edge settles with its feature for all the leaves below it at once.
  *
- * Rows that take the same sides have the same polynomials, so a block of rows goes through the tree together, and the
- * arithmetic is done once a cohort.
+ * A block of rows goes through the tree together, so that walking and weighing are done once for all of them.
  */
 import { LEAF, type Tree } from "@boostwood/model";
-import { CohortDivider, STEP, type Cohorts } from "./cohorts.js";
-import { ASTRAY, LEFT, RIGHT, Split, type Branch } from "./path.js";
+import { CategorySides } from "./category-sides.js";
+import { ASTRAY, GROUP, indexOf, LEFT, NUMBER_BYTES, PAIR, PAIR_BYTES, RIGHT, WAYS } from "./layout.js";
+import { Split, TABLE_BYTES, type Branch, type Reserve } from "./path.js";
 import { gaussLegendre } from "./quadrature.js";
-import { SideFinder } from "./sides.js";
+import { scratchOf, type Scratch } from "./scratch.js";
 import type { Survey } from "./survey.js";
+import { weigh } from "./weigh.js";
+
+const CACHE_LINE = 64;
 
 export class TreeExplainer {
-  /** By slot and row: the block's values of the used features. The caller fills it. */
-  readonly inputs: readonly Float64Array[];
-  /** By slot and row: what `addTree` adds to. */
-  readonly values: readonly Float64Array[];
+  /** Slots × capacity: the block's values of the used features. The caller fills it. */
+  readonly inputs: Float64Array;
+  /** Slots × capacity: what `addTree` adds to. */
+  readonly values: Float64Array;
   /** By slot, slot and row, if asked for. A pair's interaction is the sum of its two entries; some have none. */
   readonly interactions: Float64Array[][] | undefined;
 
-  private readonly divider: CohortDivider;
-  /** The splits from the root down. The first stands above the root: its left branch leads to it. */
+  private readonly scratch: Scratch;
+  /** Addresses. The spare ones hold whatever one step needs: a column, ways, a table, and a pair a row. */
+  private readonly at: Readonly<
+    Record<"inputs" | "values" | "ones" | "spareColumn" | "spareWays" | "spareTable" | "sparePairs", number>
+  >;
+  /** The splits from the root down. The first stands above the root: every row takes its left branch there. */
   private readonly path: Split[];
-  /** Where the branches keep their polynomials, factors and credits. */
-  private readonly numbers: Float64Array;
   /** By slot: the lowest edge on the path that has this feature. */
   private readonly latest: (Branch | undefined)[];
-  private readonly sideFinder: SideFinder;
-  private readonly owed: Float64Array;
+  private readonly categorySides: CategorySides;
   private points: Float64Array = new Float64Array(0);
+  private groups = 0;
+  private rows = 0;
 
   constructor(
     private readonly survey: Survey,
     private readonly capacity: number,
     withInteractions: boolean,
   ) {
-    this.inputs = survey.used.map(() => new Float64Array(capacity));
-    this.values = survey.used.map(() => new Float64Array(capacity));
+    const cells = survey.used.length * capacity;
+    let size = 0;
+    const reserve: Reserve = (bytes) => {
+      const address = size;
+      size += CACHE_LINE * Math.ceil(bytes / CACHE_LINE);
+      return address;
+    };
+    const at = (this.at = {
+      inputs: reserve(cells * NUMBER_BYTES),
+      values: reserve(cells * NUMBER_BYTES),
+      ones: reserve(capacity * PAIR_BYTES),
+      spareColumn: reserve(capacity * NUMBER_BYTES),
+      spareWays: reserve(capacity),
+      spareTable: reserve(WAYS * TABLE_BYTES),
+      sparePairs: reserve(capacity * PAIR_BYTES),
+    });
+    this.path = Array.from({ length: survey.depth + 1 }, () => new Split(capacity, survey.mostPoints / GROUP, reserve));
+    const { numbers, bytes } = (this.scratch = scratchOf(size));
+    numbers.fill(1, indexOf(at.ones), indexOf(at.ones) + capacity * PAIR);
+    bytes.fill(LEFT, this.path[0].ways, this.path[0].ways + capacity);
+    this.inputs = numbers.subarray(indexOf(at.inputs), indexOf(at.inputs) + cells);
+    this.values = numbers.subarray(indexOf(at.values), indexOf(at.values) + cells);
     this.interactions = withInteractions ? survey.used.map(() => []) : undefined;
-    this.divider = new CohortDivider(capacity);
-    let reserved = 0;
-    const reserve = (count: number): number => (reserved += count * survey.mostPoints) - count * survey.mostPoints;
-    this.path = Array.from({ length: survey.depth + 1 }, () => new Split(capacity, reserve));
-    this.numbers = new Float64Array(reserved);
     this.latest = survey.used.map(() => undefined);
-    this.sideFinder = new SideFinder(capacity);
-    this.owed = new Float64Array(capacity);
+    this.categorySides = new CategorySides(numbers);
+  }
+
+  /** The working memory that each row of a block takes. */
+  static bytesPerRow({ used, depth, mostPoints }: Survey, withInteractions: boolean): number {
+    const columns = used.length * (withInteractions ? used.length + 2 : 2);
+    return columns * NUMBER_BYTES + (depth + 1) * (mostPoints / GROUP) * PAIR_BYTES;
   }
 
   startBlock(rows: number): void {
-    this.divider.startBlock(rows);
-    for (const column of [...this.values, ...(this.interactions?.flat() ?? [])]) column.fill(0);
+    this.rows = rows;
+    this.values.fill(0);
+    for (const column of this.interactions?.flat() ?? []) column.fill(0);
   }
 
   /** `component` picks one of a vector leaf's values. */
   addTree(tree: Tree, pointCount: number, component: number): void {
     if (tree.feature[0] === LEAF) return;
     const { path } = this;
-    const { points, weights } = gaussLegendre(pointCount);
-    this.points = points;
-    const root = (path[0].current = path[0].left);
-    root.node = 0;
-    root.cohorts = this.divider.everyone;
-    this.numbers.set(weights, root.polynomials);
-    for (let depth = 0, above: Branch | undefined = root; above || depth > 0;) {
-      if (above) {
-        const split = path[++depth];
-        this.enter(tree, split, above);
-        this.weigh(tree, split, component);
-        this.multiply(split, above);
-      }
+    for (let depth = 0, above: Branch | undefined = this.startTree(pointCount); above || depth > 0;) {
+      if (above) this.enter(tree, path[++depth], above, component);
       const split = path[depth];
       above = split.advance();
       if (above) {
@@ -87,153 +103,97 @@ export class TreeExplainer {
     }
   }
 
-  /** Divides the cohorts that come down `above` by the side that they take. */
-  private enter(tree: Tree, split: Split, above: Branch): void {
+  /** Every row's polynomial starts as the rule's weights, so that a sum over the points is an integral. */
+  private startTree(pointCount: number): Branch {
+    const { numbers, loops } = this.scratch;
+    const { points, weights } = gaussLegendre(pointCount);
+    const top = this.path[0];
+    this.points = points;
+    this.groups = pointCount / GROUP;
+    for (let group = 0; group < this.groups; group++) {
+      for (let point = 0; point < GROUP; point++)
+        numbers[indexOf(top.factors) + point] = weights[group * GROUP + point];
+      loops.multiply(this.rows, this.at.ones, top.ways, top.factors, top.polynomials + this.offsetOf(group));
+    }
+    return (top.current = top.left);
+  }
+
+  /** Extends the polynomials that come down `above` along both branches. */
+  private enter(tree: Tree, split: Split, above: Branch, component: number): void {
+    const { rows, points, groups } = this;
+    const { numbers, bytes, loops } = this.scratch;
     const { node } = above;
-    split.node = node;
     split.slot = this.survey.slots[tree.feature[node]];
     split.current = undefined;
     const earlier = (split.earlier = this.latest[split.slot]);
-    const sides = this.sideFinder.find(tree, node, this.inputs[split.slot], this.divider.rows);
-    const { count, sample } = (split.cohorts = this.divider.divide(above.cohorts, sides, 2, split.storage));
-    const { ways } = split;
-    let waysTaken = 0;
-    if (earlier) {
-      const earlierWays = earlier.split.ways;
-      const earlierOf = earlier.split.cohorts.ofRow;
-      for (let cohort = 0; cohort < count; cohort++) {
-        const row = sample[cohort];
-        waysTaken |= 1 << (ways[cohort] = earlierWays[earlierOf[row]] === earlier.way ? sides[row] : ASTRAY);
-      }
-    } else {
-      for (let cohort = 0; cohort < count; cohort++) waysTaken |= 1 << (ways[cohort] = sides[sample[cohort]]);
-    }
-    split.waysTaken = waysTaken;
-  }
-
-  /**
-   * Each edge swaps its feature's earlier factor and credit for new ones. Only the ways that some row takes are filled
-   * in, which for a single row is a third of the work.
-   */
-  private weigh(tree: Tree, split: Split, component: number): void {
-    const { node, left, right, earlier, waysTaken } = split;
     const before = earlier ? earlier.share : 1;
-    left.leadTo(tree, node, tree.left[node], before, component);
-    right.leadTo(tree, node, tree.right[node], before, component);
-    if (waysTaken & (1 << LEFT)) this.weighWay(left, right, before);
-    if (waysTaken & (1 << RIGHT)) this.weighWay(right, left, before);
-    if (waysTaken & (1 << ASTRAY)) {
-      const { numbers } = this;
-      for (let at = ASTRAY * this.points.length, end = at + this.points.length; at < end; at++) {
-        numbers[left.factors + at] = left.scale * left.edgeShare;
-        numbers[right.factors + at] = right.scale * right.edgeShare;
-        numbers[left.credits + at] = numbers[right.credits + at] = 0;
-      }
+    split.left.leadTo(tree, node, tree.left[node], before, component);
+    split.right.leadTo(tree, node, tree.right[node], before, component);
+    this.findWays(tree, node, split);
+    if (rows === 1) weigh(numbers, points, split, bytes[split.ways]);
+    else for (let way = LEFT; way <= (earlier ? ASTRAY : RIGHT); way++) weigh(numbers, points, split, way);
+    for (let group = 0; group < groups; group++) {
+      const offset = this.offsetOf(group);
+      const factors = split.factors + group * TABLE_BYTES;
+      loops.multiply(rows, above.polynomials + offset, split.ways, factors, split.polynomials + offset);
     }
   }
 
-  private weighWay(taken: Branch, missed: Branch, before: number): void {
-    const { points, numbers } = this;
-    const { share, scale, factors, credits } = taken;
-    const { factors: missedFactors, credits: missedCredits } = missed;
-    const missedScale = missed.scale * missed.share;
-    for (let point = 0, at = taken.way * points.length; point < points.length; point++, at++) {
-      const t = points[point];
-      const factor = share + t * (1 - share);
-      // One division gives the inverses of the new factor, of the earlier one, and of 1 − t.
-      const inverse = 1 / (factor * (before + t * (1 - before)) * (1 - t));
-      const takenInverse = inverse * (1 - t);
-      const missedInverse = inverse * factor;
-      numbers[factors + at] = scale * factor * factor * takenInverse;
-      numbers[credits + at] = (before - share) * takenInverse;
-      numbers[missedFactors + at] = missedScale * (1 - t) * (1 - t) * missedInverse;
-      numbers[missedCredits + at] = -missedInverse;
-    }
-  }
-
-  /** Extends the path's polynomials along both branches. */
-  private multiply({ ways, cohorts, left, right }: Split, above: Branch): void {
-    const { numbers } = this;
-    const size = this.points.length;
-    const { count, sample } = (left.cohorts = right.cohorts = cohorts);
-    const { factors } = left;
-    const toRight = right.factors - factors;
-    const { polynomials: before } = above;
-    const parentOf = above.cohorts.ofRow;
-    for (let cohort = 0, to = left.polynomials; cohort < count; cohort++) {
-      let from = before + parentOf[sample[cohort]] * size;
-      let factor = factors + ways[cohort] * size;
-      for (const end = to + size; to < end; to++, factor++) {
-        const value = numbers[from++];
-        numbers[to] = value * numbers[factor];
-        numbers[to + toRight] = value * numbers[factor + toRight];
-      }
-    }
+  private findWays(tree: Tree, node: number, { slot, earlier = this.path[0].left, ways }: Split): void {
+    const { rows, at } = this;
+    const inputs = at.inputs + slot * this.capacity * NUMBER_BYTES;
+    const categories = tree.categories?.get(node);
+    // Categories become a column of sides, which a threshold at LEFT then parts.
+    if (categories) this.categorySides.find(tree, node, categories, rows, indexOf(inputs), indexOf(at.spareColumn));
+    const column = categories ? at.spareColumn : inputs;
+    const threshold = categories ? LEFT : tree.threshold[node];
+    this.scratch.loops.findWays(rows, column, threshold, tree.missingLeft[node], earlier.split.ways, earlier.way, ways);
   }
 
   /** Sums the two branches' polynomials into `above`, and pays the split's feature what they owe it. */
   private leave(split: Split, above: Branch): void {
-    const { numbers, owed } = this;
-    const size = this.points.length;
-    const { left, right } = split;
-    const cohorts = this.divider.intersect(left.cohorts, right.cohorts, split.cohorts, above.storage);
-    const { count, sample } = (above.cohorts = cohorts);
-    const { ways } = split;
-    const ownOf = split.cohorts.ofRow;
-    const leftOf = left.cohorts.ofRow;
-    const rightOf = right.cohorts.ofRow;
-    const toRightCredit = right.credits - left.credits;
-    for (let cohort = 0, to = above.polynomials; cohort < count; cohort++) {
-      const row = sample[cohort];
-      let fromLeft = left.polynomials + leftOf[row] * size;
-      let fromRight = right.polynomials + rightOf[row] * size;
-      let credit = left.credits + ways[ownOf[row]] * size;
-      let total = 0;
-      for (const end = to + size; to < end; credit++) {
-        const leftSum = numbers[fromLeft++];
-        const rightSum = numbers[fromRight++];
-        numbers[to++] = leftSum + rightSum;
-        total += leftSum * numbers[credit] + rightSum * numbers[credit + toRightCredit];
-      }
-      owed[cohort] = total;
+    const { rows, groups } = this;
+    const { loops } = this.scratch;
+    const owed = this.at.values + split.slot * this.capacity * NUMBER_BYTES;
+    for (let group = 0; group < groups; group++) {
+      const offset = this.offsetOf(group);
+      const credits = split.credits + group * TABLE_BYTES;
+      loops.settle(rows, split.polynomials + offset, split.ways, credits, above.polynomials + offset, owed);
     }
-    this.pay(cohorts, this.values[split.slot]);
     this.latest[split.slot] = split.earlier;
   }
 
   /** Two edges on one path owe their pair of features the lower one's polynomial times both credits. */
   private settlePairs(depth: number, interactions: Float64Array[][]): void {
-    const { numbers, owed, path } = this;
-    const size = this.points.length;
+    const { rows, path } = this;
+    const { numbers, bytes, loops } = this.scratch;
+    const { spareColumn, spareWays, spareTable, sparePairs } = this.at;
     const split = path[depth];
+    const owed = indexOf(spareColumn);
     for (let level = 1; level < depth; level++) {
       const upper = path[level];
       if (upper.slot === split.slot) continue;
-      const upperCredits = upper.current!.credits;
-      for (const { cohorts, polynomials, credits } of [split.left, split.right]) {
-        for (let cohort = 0, from = polynomials; cohort < cohorts.count; cohort++) {
-          const row = cohorts.sample[cohort];
-          let credit = credits + split.ways[split.cohorts.ofRow[row]] * size;
-          let upperCredit = upperCredits + upper.ways[upper.cohorts.ofRow[row]] * size;
-          let total = 0;
-          for (const end = from + size; from < end;)
-            total += numbers[from++] * numbers[credit++] * numbers[upperCredit++];
-          owed[cohort] = total;
+      for (let row = 0; row < rows; row++)
+        bytes[spareWays + row] = bytes[upper.ways + row] * WAYS + bytes[split.ways + row];
+      numbers.fill(0, owed, owed + rows);
+      for (let group = 0; group < this.groups; group++) {
+        // Each of the upper edge's credits times all of the split's: a table for the nine pairs of ways.
+        const upperCredits = indexOf(upper.credits + group * TABLE_BYTES) + upper.current!.way * GROUP;
+        const credits = indexOf(split.credits + group * TABLE_BYTES);
+        for (let way = 0, to = indexOf(spareTable); way < WAYS; way++) {
+          for (let cell = 0; cell < WAYS * PAIR; cell++) {
+            numbers[to++] = numbers[upperCredits + way * PAIR + (cell % GROUP)] * numbers[credits + cell];
+          }
         }
-        this.pay(cohorts, (interactions[split.slot][upper.slot] ??= new Float64Array(this.capacity)));
+        loops.settle(rows, split.polynomials + this.offsetOf(group), spareWays, spareTable, sparePairs, spareColumn);
       }
+      const column = (interactions[split.slot][upper.slot] ??= new Float64Array(this.capacity));
+      for (let row = 0; row < rows; row++) column[row] += numbers[owed + row];
     }
   }
 
-  /** Adds to each row what its cohort is owed. */
-  private pay({ ofRow }: Cohorts, column: Float64Array): void {
-    const { owed } = this;
-    const { rows } = this.divider;
-    for (let row = 0; row < rows; row += STEP) {
-      column[row] += owed[ofRow[row]];
-      column[row + 1] += owed[ofRow[row + 1]];
-      column[row + 2] += owed[ofRow[row + 2]];
-      column[row + 3] += owed[ofRow[row + 3]];
-    }
+  /** Where a group begins among a split's polynomials. */
+  private offsetOf(group: number): number {
+    return group * this.capacity * PAIR_BYTES;
   }
 }

@@ -1,19 +1,19 @@
 /** Takes rows through the trees a block at a time, and books the results to the user's features. */
 import { rowReader, type FeatureMatrix, type ModelData } from "@boostwood/model";
 import { sourcesOf } from "../names.js";
-import { MAX_BLOCK_ROWS, STEP } from "./cohorts.js";
-import { Split } from "./path.js";
+import { ROW_STEP } from "./layout.js";
 import { surveyOf, type Survey } from "./survey.js";
 import { TreeExplainer } from "./tree-explainer.js";
 
+/** Smaller blocks spend their time on walking the trees, and larger ones fall out of the cache. */
+const MAX_BLOCK_ROWS = 512;
 /** Deep trees and wide data get smaller blocks, so that working memory stays near this. */
 const WORKING_BYTES = 64 * 2 ** 20;
 
-function blockCapacity({ used, depth, mostPoints }: Survey, rows: number, withInteractions: boolean): number {
-  const columns = used.length * (withInteractions ? used.length + 2 : 2);
-  const bytesPerRow = columns * Float64Array.BYTES_PER_ELEMENT + (depth + 1) * Split.bytesPerRow(mostPoints);
-  const most = Math.max(1, Math.min(MAX_BLOCK_ROWS, Math.floor(WORKING_BYTES / bytesPerRow)));
-  return STEP * Math.ceil(rows / Math.ceil(rows / most) / STEP);
+function blockCapacity(survey: Survey, rows: number, withInteractions: boolean): number {
+  const fitting = Math.floor(WORKING_BYTES / TreeExplainer.bytesPerRow(survey, withInteractions));
+  const most = Math.max(1, Math.min(MAX_BLOCK_ROWS, fitting));
+  return ROW_STEP * Math.ceil(rows / Math.ceil(rows / most) / ROW_STEP);
 }
 
 /**
@@ -34,6 +34,7 @@ export function addTrees(
   const sources = used.map((feature) => sourcesOf(model.schema, feature));
   const capacity = blockCapacity(survey, features.rows, interactions !== undefined);
   const explainer = new TreeExplainer(survey, capacity, interactions !== undefined);
+  const columns = used.map((_, slot) => explainer.values.subarray(slot * capacity, (slot + 1) * capacity));
   const read = rowReader(features);
 
   /** `first` is the number of the block's first (row, output) in the result. */
@@ -42,7 +43,7 @@ export function addTrees(
       for (let row = 0; row < rows; row++) target[(first + row * outputs.length) * size + cell] += column[row] * part;
     }
     sources.forEach((own, slot) => {
-      for (const feature of own) add(values, width, feature, explainer.values[slot], 1 / own.length);
+      for (const feature of own) add(values, width, feature, columns[slot], 1 / own.length);
       explainer.interactions?.[slot].forEach((column, otherSlot) => {
         const others = sources[otherSlot];
         const part = 0.5 / (own.length * others.length);
@@ -60,7 +61,7 @@ export function addTrees(
     const rows = Math.min(capacity, features.rows - start);
     for (let row = 0; row < rows; row++) {
       const cells = read(start + row);
-      for (let slot = 0; slot < used.length; slot++) explainer.inputs[slot][row] = cells[used[slot]];
+      for (let slot = 0; slot < used.length; slot++) explainer.inputs[slot * capacity + row] = cells[used[slot]];
     }
     outputs.forEach((output, place) => {
       explainer.startBlock(rows);
