@@ -17,10 +17,21 @@ const MEMORY_FLAGS = {
 };
 const FIELD_TYPES = new Set(["bool", "u8", "i32", "u32", "f32", "f64"]);
 
+const UNROLLED_LOOP = /^( *)\/\/ @unroll\n\1for \(let (\w+) = 0; \2 < (\w+); \2\+\+\) \{\n(.*?)^\1\}/gms;
+
+/** Writes out each loop marked `// @unroll`, so that its counter is a constant and can be an instruction's offset. */
+function unrollLoops(source) {
+  return source.replace(UNROLLED_LOOP, (_, indent, counter, limit, body) => {
+    const turns = Number(new RegExp(`const ${limit} = (\\d+);`).exec(source)?.[1] ?? limit);
+    if (!turns) throw new Error(`An unrolled loop's limit must be a number or a constant of its file, not ${limit}.`);
+    return Array.from({ length: turns }, (_, turn) => `{ const ${counter} = ${turn};\n${unrollLoops(body)}}`).join("");
+  });
+}
+
 /** TypeScript tools reject a decorator on a function, so kernels write it as a comment. */
 function readKernelSource(name, directory) {
   const path = resolve(directory, name);
-  return existsSync(path) ? readFileSync(path, "utf8").replace(/^\/\/ @inline$/gm, "@inline") : null;
+  return existsSync(path) ? unrollLoops(readFileSync(path, "utf8")).replace(/^\/\/ @inline$/gm, "@inline") : null;
 }
 
 /** Left alone, the optimiser merges inlined calls that differ in a constant argument before it folds that constant. */

@@ -18,11 +18,25 @@ export class Feature {
   categorical: i32;
 }
 
-/** Features whose histograms are built in one pass over the rows, and fit in the L1 cache together. */
+/** The slots of one stored column, or of all the sparse rows. */
+@unmanaged
+export class Stretch {
+  firstSlot: i32;
+  /** How many slots rows add to, and how many hold features' bins once the parts are separated. */
+  codes: i32;
+  slots: i32;
+  /** A joint column's code is a number with a digit for each part. These are the digits' ranges, the lowest first. */
+  partCodes: Span<i32>;
+  parts: i32;
+}
+
+/** Features whose histograms are built in one pass over the rows. */
 @unmanaged
 export class FeatureBlock {
   features: Span<Feature>;
   featureCount: i32;
+  stretches: Structs<Stretch>;
+  stretchCount: i32;
   firstSlot: i32;
   /** Its columns of the matrix's `rowBytes`. With none, it is one wide column or else the sparse rows. */
   firstByte: i32;
@@ -40,9 +54,9 @@ export class Matrix {
   columns: Structs<Column>;
   blocks: Structs<FeatureBlock>;
   blockCount: i32;
-  /** The slots of all features together. */
+  /** The slots that a histogram costs: those of all stretches together. */
   usedSlots: i32;
-  /** Row-major: a byte for each feature or bundle of features. */
+  /** Row-major: a byte for each feature, or for several that share one. */
   rowBytes: Span<u8>;
   rowStride: i32;
   /** Row `r` adds to the histogram slots from `sparseStarts[r]` up to `sparseStarts[r + 1]`. */

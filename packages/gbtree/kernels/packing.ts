@@ -56,6 +56,15 @@ export function addToBundle(entries: Entries, bundle: Span<u8>, firstCode: i32):
   }
 }
 
+/** Gives each row's code in `joint` a further digit. May run 15 rows past the end. */
+export function addToJoint(joint: Span<u8>, digits: Span<u8>, placeValue: i32, rows: i32): void {
+  for (let row = 0; row < rows; row += 16) {
+    // No product exceeds a byte, so the two in a 16-bit lane do not meet.
+    const values = i16x8.mul(v128.load(digits.at(row)), i16x8.splat(placeValue as i16));
+    v128.store(joint.at(row), i8x16.add(v128.load(joint.at(row)), values));
+  }
+}
+
 /** Counts the entries in their rows and, once there are `slots` to write to, appends them there. */
 export function addToSparseRows(entries: Entries, cursors: Span<i32>, slots: Span<i32>, firstSlot: i32): void {
   for (let entry = 0; entry < entries.count; entry++) {

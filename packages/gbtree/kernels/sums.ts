@@ -6,6 +6,7 @@ import { Span } from "./support/span";
 
 export type Sums = v128;
 export type Histogram = Span<Sums>;
+export const SLOT_BYTES = 16;
 
 /** Adding this to a float below 2^51 rounds it to an integer, which then stands in the low bits of the result. */
 export const ROUNDER: f64 = 6755399441055744.0;

@@ -2,14 +2,21 @@
 import type { Block, Struct, Workspace } from "@boostwood/runtime";
 import { BYTE_CODES, type BinnedColumns } from "./binning/bin-columns.js";
 import { kernelModule, type EntriesLayout } from "./generated/kernels.js";
+import type { TreeSettings } from "./options.js";
+import { treeLimits } from "./tree-limits.js";
+
+/** One feature's bins or, if `bundled`, those of features that never leave their common bins in the same row. */
+export interface Part {
+  readonly features: readonly number[];
+  readonly codes: number;
+  readonly bundled: boolean;
+}
 
 export interface FeatureStorage {
   /** By feature: its histogram slots, or 0 if it cannot split. */
   readonly slots: readonly number[];
-  /** Features with a byte column to themselves. */
-  readonly plain: readonly number[];
-  /** Features that are never outside their common bins in the same row, and so share a byte column. */
-  readonly bundles: readonly (readonly number[])[];
+  /** The parts of each byte column. Its code is a number with a digit for each, the first part's lowest. */
+  readonly byteColumns: readonly (readonly Part[])[];
   /** Features with too many bins for a byte. */
   readonly wide: readonly number[];
   /** Features that are listed by row, where they are outside their common bin. */
@@ -29,6 +36,8 @@ const SPARSE_ROW_COST = 8;
 const SPARSE_ENTRY_COST = 4;
 /** How many of the latest bundles a feature tries to join. */
 const OPEN_BUNDLES = 32;
+/** Every node pays for each code of a joint column, so these are limited by the rows that a leaf has. */
+const JOINT_CODES_PER_ROW = 1.5;
 
 function countSlots({ columns, bins }: BinnedColumns, feature: number): number {
   const slots = columns.at(feature).get("valueBins") + columns.at(feature).get("hasMissing");
@@ -70,14 +79,29 @@ function findBundles(
   return bundles;
 }
 
+/** Gives parts with few codes one column between them, so that one histogram update serves them all. */
+function joinParts(parts: readonly Part[], mostCodes: number): Part[][] {
+  const rising = [...parts].sort((a, b) => a.codes - b.codes);
+  const columns: Part[][] = [];
+  for (let smallest = 0, largest = rising.length - 1; smallest <= largest; largest--) {
+    const column = [rising[largest]];
+    for (let { codes } = column[0]; smallest < largest && codes * rising[smallest].codes <= mostCodes; smallest++) {
+      codes *= rising[smallest].codes;
+      column.push(rising[smallest]);
+    }
+    columns.push(column);
+  }
+  return columns;
+}
+
 export function chooseStorage(
   workspace: Workspace,
   binned: BinnedColumns,
   entries: Struct<typeof EntriesLayout>,
-  bundleFeatures: boolean,
+  settings: TreeSettings,
 ): FeatureStorage {
   const slots = binned.bins.map((_, feature) => countSlots(binned, feature));
-  const plain: number[] = [];
+  const { bundleFeatures } = settings;
   const wide: number[] = [];
   const sparse: number[] = [];
   const candidates: number[] = [];
@@ -96,11 +120,13 @@ export function chooseStorage(
   const groups = [...loners, ...findBundles(workspace, binned, entries, candidates, slots)];
   const saving = groups.reduce((total, { density }) => total + Math.max(0, 1 - density * SPARSE_ENTRY_COST), 0);
   const listsPay = sparse.length > 0 || saving > SPARSE_ROW_COST;
-  const bundles: number[][] = [];
-  for (const { features, density } of groups) {
+  const parts: Part[] = [];
+  for (const { features, codes, density } of groups) {
     if (listsPay && density * SPARSE_ENTRY_COST < 1) sparse.push(...features);
-    else if (features.length > 1 || isListed(features[0])) bundles.push(features);
-    else plain.push(features[0]);
+    else if (features.length > 1 || isListed(features[0])) parts.push({ features, codes, bundled: true });
+    else parts.push({ features, codes: slots[features[0]], bundled: false });
   }
-  return { slots, plain, bundles, wide, sparse };
+  const leafRows = binned.rows / treeLimits(binned, settings).maxLeaves;
+  const jointCodes = bundleFeatures ? Math.min(BYTE_CODES, JOINT_CODES_PER_ROW * leafRows) : 0;
+  return { slots, byteColumns: joinParts(parts, jointCodes), wide, sparse };
 }

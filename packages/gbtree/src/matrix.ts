@@ -1,13 +1,14 @@
 /** Lays the features out in a histogram, and packs their bins into the row-major forms that fill it. */
 import type { FieldValues, Struct, Workspace } from "@boostwood/runtime";
 import type { BinnedColumns } from "./binning/bin-columns.js";
-import { chooseStorage, type FeatureStorage } from "./feature-storage.js";
+import { chooseStorage, type FeatureStorage, type Part } from "./feature-storage.js";
 import {
   EntriesLayout,
   FeatureBlockLayout,
   FeatureLayout,
   kernelModule,
   MatrixLayout,
+  StretchLayout,
   TransposeJobLayout,
 } from "./generated/kernels.js";
 import type { TreeSettings } from "./options.js";
@@ -21,14 +22,8 @@ export interface TrainingMatrix {
   readonly blockSlots: number;
 }
 
-interface PlannedBlock {
-  readonly features: readonly number[];
-  readonly slots: number;
-  readonly fields: FieldValues<typeof FeatureBlockLayout>;
-}
+type BlockFields = FieldValues<typeof FeatureBlockLayout>;
 
-/** The slots in use in one block: 32 KB, which is what an L1 cache holds. */
-const BLOCK_SLOTS = 2048;
 const TRANSPOSE_TASK_BYTES = 2 ** 20;
 /** The costs of a wide column and of a sparse entry, in updates of a byte column. */
 const WIDE_UPDATES = 3;
@@ -43,8 +38,10 @@ function rowStrideFor(bytes: number): number {
 class MatrixBuilder {
   readonly struct: Struct<typeof MatrixLayout>;
   readonly features: Struct<typeof FeatureLayout>;
-  readonly blocks: PlannedBlock[] = [];
+  readonly blocks: BlockFields[] = [];
   histogramSlots = 0;
+  blockSlots = 0;
+  usedSlots = 0;
   updatesPerRow = 0;
   private readonly storage: FeatureStorage;
   private readonly entries: Struct<typeof EntriesLayout>;
@@ -52,7 +49,7 @@ class MatrixBuilder {
   constructor(
     private readonly workspace: Workspace,
     private readonly binned: BinnedColumns,
-    bundleFeatures: boolean,
+    settings: TreeSettings,
   ) {
     const { rows, columns, bins, commonShares } = binned;
     const mostEntries = commonShares.some((share) => share >= 0.5) ? rows : 0;
@@ -60,46 +57,34 @@ class MatrixBuilder {
       rows: workspace.allocate(4 * mostEntries),
       bins: workspace.allocate(2 * mostEntries),
     });
-    this.storage = chooseStorage(workspace, binned, this.entries, bundleFeatures);
+    this.storage = chooseStorage(workspace, binned, this.entries, settings);
     this.features = workspace.structs(FeatureLayout, bins.length);
     bins.forEach(({ categorical }, index) => {
       const slots = this.storage.slots[index];
       this.features.at(index).set({ index, categorical, slots, column: columns.at(index), impliedBin: -1 });
     });
-    const usedSlots = this.storage.slots.reduce((total, slots) => total + slots, 0);
     this.struct = workspace.struct(MatrixLayout, {
       rows,
       columns,
-      usedSlots,
       features: this.features,
       featureCount: bins.length,
     });
   }
 
   async addByteColumns(): Promise<void> {
-    const { workspace, binned } = this;
-    const { addToBundle, columnSlots, passColumns, transpose } = workspace.load(kernelModule);
-    const { plain, bundles, slots } = this.storage;
-    const { rows } = binned;
-    const members = [...plain.map((feature) => [feature]), ...bundles];
-    const rowStride = rowStrideFor(members.length);
+    const { workspace } = this;
+    const { columnSlots, passColumns, transpose } = workspace.load(kernelModule);
+    const { byteColumns } = this.storage;
+    const { rows } = this.binned;
+    const rowStride = rowStrideFor(byteColumns.length);
     const rowBytes = workspace.allocate(rows * rowStride);
     this.struct.set({ rowBytes, rowStride });
-    this.updatesPerRow += members.length;
+    this.updatesPerRow += byteColumns.length;
 
     const free = workspace.mark();
-    const sources = plain.map((feature, column) => {
-      this.features.at(feature).set({ firstSlot: column * columnSlots() });
-      return { address: binned.columns.at(feature).get("bins") };
-    });
-    for (const bundle of bundles) {
-      const address = workspace.allocate(rows);
-      let firstCode = 1;
-      for (const feature of bundle) {
-        addToBundle(this.listEntries(feature, sources.length * columnSlots() + firstCode), address, firstCode);
-        firstCode += slots[feature];
-      }
-      sources.push({ address });
+    const sources: { address: number }[] = [];
+    for (const parts of byteColumns) {
+      sources.push({ address: this.columnCodes(parts, sources.length * columnSlots()) });
       await workspace.breathe();
     }
     const rowsPerTask = Math.ceil(TRANSPOSE_TASK_BYTES / Math.max(rowStride, 1));
@@ -115,11 +100,12 @@ class MatrixBuilder {
     await workspace.run(transpose, job, Math.ceil(rows / rowsPerTask), isWorthSharing(rows * rowStride));
     free();
 
-    const usedSlots = members.flat().reduce((total, feature) => total + slots[feature], 0);
-    const blocks = Math.ceil(Math.max(usedSlots / BLOCK_SLOTS, members.length / passColumns()));
-    for (let block = 0, firstByte = 0; block < blocks; block++) {
-      const bytes = Math.ceil((members.length - firstByte) / (blocks - block));
-      this.addBlock(members.slice(firstByte, firstByte + bytes).flat(), bytes * columnSlots(), { firstByte, bytes });
+    for (let firstByte = 0, blocks = Math.ceil(byteColumns.length / passColumns()); blocks > 0; blocks--) {
+      const bytes = Math.ceil((byteColumns.length - firstByte) / blocks);
+      const columns = byteColumns.slice(firstByte, firstByte + bytes);
+      const features = columns.flat().flatMap((part) => part.features);
+      const stretches = columns.map((parts) => parts.map((part) => part.codes));
+      this.addBlock(features, stretches, columnSlots(), { firstByte, bytes });
       firstByte += bytes;
     }
   }
@@ -127,7 +113,8 @@ class MatrixBuilder {
   addWideColumns(): void {
     for (const feature of this.storage.wide) {
       this.features.at(feature).set({ firstSlot: this.histogramSlots });
-      this.addBlock([feature], this.storage.slots[feature], { wideBins: this.binned.columns.at(feature).get("bins") });
+      const slots = this.storage.slots[feature];
+      this.addBlock([feature], [[slots]], slots, { wideBins: this.binned.columns.at(feature).get("bins") });
       this.updatesPerRow += WIDE_UPDATES;
     }
   }
@@ -155,9 +142,41 @@ class MatrixBuilder {
     for (let place = 2; place < totals.length; place++) totals[place] += totals[place - 1];
     const entries = totals[rows + 1];
     const sparseSlots = workspace.allocate(4 * entries);
-    this.addBlock(sparse, await addEntries(starts.at(1), sparseSlots), {});
+    const blockSlots = await addEntries(starts.at(1), sparseSlots);
+    this.addBlock(sparse, [[blockSlots]], blockSlots, {});
     this.struct.set({ sparseStarts: starts, sparseSlots });
     this.updatesPerRow += SPARSE_UPDATES * (1 + entries / rows);
+  }
+
+  /** Places a byte column's features where separating its parts leaves their bins, and returns the address of its codes. */
+  private columnCodes(parts: readonly Part[], firstSlot: number): number {
+    if (parts.length === 1) return this.partCodes(parts[0], firstSlot);
+    const { workspace } = this;
+    const { rows } = this.binned;
+    const joint = workspace.allocate(rows);
+    let placeValue = 1;
+    parts.forEach((part, index) => {
+      const free = workspace.mark();
+      const digits = this.partCodes(part, index === 0 ? firstSlot : firstSlot + placeValue);
+      workspace.load(kernelModule).addToJoint(joint, digits, placeValue, rows);
+      placeValue *= part.codes;
+      free();
+    });
+    return joint;
+  }
+
+  private partCodes({ features, bundled }: Part, firstSlot: number): number {
+    if (!bundled) {
+      this.features.at(features[0]).set({ firstSlot });
+      return this.binned.columns.at(features[0]).get("bins");
+    }
+    const codes = this.workspace.allocate(this.binned.rows);
+    let firstCode = 1;
+    for (const feature of features) {
+      this.workspace.load(kernelModule).addToBundle(this.listEntries(feature, firstSlot + firstCode), codes, firstCode);
+      firstCode += this.storage.slots[feature];
+    }
+    return codes;
   }
 
   /** Places a feature whose common bin is implied, and returns the address of its other rows' entries. */
@@ -168,9 +187,38 @@ class MatrixBuilder {
     return this.entries.address;
   }
 
-  private addBlock(features: readonly number[], slots: number, fields: PlannedBlock["fields"]): void {
-    this.blocks.push({ features, slots, fields: { ...fields, firstSlot: this.histogramSlots } });
-    this.histogramSlots += slots;
+  /** Each stretch is given as the codes of its parts, and they lie `pitch` slots apart. */
+  private addBlock(
+    features: readonly number[],
+    stretches: readonly number[][],
+    pitch: number,
+    source: BlockFields,
+  ): void {
+    const { workspace } = this;
+    const structs = workspace.structs(StretchLayout, stretches.length);
+    const members = features.map((feature) => this.features.at(feature));
+    this.blocks.push({
+      ...source,
+      firstSlot: this.histogramSlots,
+      features: addressesOf(workspace, members),
+      featureCount: features.length,
+      stretches: structs,
+      stretchCount: stretches.length,
+    });
+    stretches.forEach((parts, index) => {
+      const codes = parts.reduce((product, partCodes) => product * partCodes);
+      const highest = parts[parts.length - 1];
+      structs.at(index).set({
+        firstSlot: this.histogramSlots + index * pitch,
+        codes,
+        slots: parts.length === 1 ? codes : codes / highest + highest,
+        partCodes: workspace.copy(Int32Array, parts),
+        parts: parts.length,
+      });
+      this.usedSlots += codes;
+    });
+    this.histogramSlots += stretches.length * pitch;
+    this.blockSlots = Math.max(this.blockSlots, stretches.length * pitch);
   }
 }
 
@@ -199,19 +247,15 @@ export async function buildMatrix(
   binned: BinnedColumns,
   settings: TreeSettings,
 ): Promise<TrainingMatrix> {
-  const builder = new MatrixBuilder(workspace, binned, settings.bundleFeatures);
+  const builder = new MatrixBuilder(workspace, binned, settings);
   await builder.addByteColumns();
   builder.addWideColumns();
   await builder.addSparseRows();
-  const { struct, features, histogramSlots, updatesPerRow } = builder;
+  const { struct, features, histogramSlots, blockSlots, usedSlots, updatesPerRow } = builder;
   addConstraints(workspace, features, binned.bins.length, settings);
 
   const blocks = workspace.structs(FeatureBlockLayout, builder.blocks.length);
-  builder.blocks.forEach((block, index) => {
-    const members = block.features.map((feature) => features.at(feature));
-    blocks.at(index).set({ ...block.fields, features: addressesOf(workspace, members), featureCount: members.length });
-  });
-  struct.set({ blocks, blockCount: builder.blocks.length, updatesPerRow });
-  const blockSlots = builder.blocks.reduce((most, { slots }) => Math.max(most, slots), 0);
+  builder.blocks.forEach((fields, index) => blocks.at(index).set(fields));
+  struct.set({ blocks, blockCount: builder.blocks.length, usedSlots, updatesPerRow });
   return { struct, binned, histogramSlots, blockSlots };
 }

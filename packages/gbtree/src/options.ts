@@ -41,7 +41,7 @@ export const treeOptions = {
   bundleFeatures: {
     type: "boolean",
     default: true,
-    help: "Store mutually exclusive columns as one. It changes the speed, never the model",
+    help: "Store columns that exclude each other, or have few values, as one. It changes the speed, never the model",
   },
 
   maxOneHot: { type: "integer", min: 0, default: 3, help: "Up to this many categories, split one against the rest" },

@@ -1,6 +1,7 @@
 import { BYTE_CODES } from "../column";
 import { Span, Structs } from "../support/span";
-import { assignBins, binOf, padCuts } from "./assign";
+import { assignBins, binOf } from "./assign";
+import { BinFinder, GRID_CELLS, prepareFinder } from "./bin-finder";
 import { chooseCuts } from "./cuts";
 import { RawColumn } from "./raw-column";
 import { countValues, ValueCounts } from "./value-counts";
@@ -11,14 +12,26 @@ export class BinningJob {
   rows: i32;
   weights: Span<f64>;
   columns: Structs<RawColumn>;
-  /** One a thread. */
+  /** One of each a thread. */
   counts: Span<ValueCounts>;
+  finders: Span<BinFinder>;
 }
 
+export function gridCells(): i32 {
+  return GRID_CELLS;
+}
+
+/** May read the spare zero after the values. */
 function hasMissing(column: RawColumn, rows: i32): bool {
-  let found = i32(column.count < rows && isNaN(column.absentValue));
-  for (let index = 0; index < column.count; index++) found |= i32(isNaN(column.values[index]));
-  return found != 0;
+  let found = i64x2(0, 0);
+  for (
+    let cursor = column.values.at(0), stop = column.values.at(column.count);
+    cursor < stop;
+    cursor += sizeof<v128>()
+  ) {
+    found = v128.or(found, f64x2.ne(v128.load(cursor), v128.load(cursor)));
+  }
+  return v128.any_true(found) || (column.count < rows && isNaN(column.absentValue));
 }
 
 /** Finds the cuts, and returns the commonest value. */
@@ -42,9 +55,10 @@ export function binColumn(job: BinningJob, index: i32, thread: i32): void {
   const target = column.target;
   target.hasMissing = hasMissing(column, job.rows);
   const commonest = column.maxBins > 0 ? learnCuts(job, column, job.counts[thread]) : column.absentValue;
-  const firstStep = padCuts(column);
+  const finder = job.finders[thread];
+  prepareFinder(finder, column);
   target.valueBins = column.cutCount + 1;
   target.wide = target.valueBins + i32(target.hasMissing) > BYTE_CODES;
-  target.commonBin = binOf(column, firstStep, commonest);
-  assignBins(column, firstStep, job.rows);
+  target.commonBin = binOf(column, finder, commonest);
+  assignBins(column, finder, job.rows);
 }

@@ -1,7 +1,17 @@
 import { mix, randomFraction } from "../support/random";
 import { flipOrder, sort } from "../support/sort";
-import { Span } from "../support/span";
+import { Span, Structs } from "../support/span";
 import { RawColumn } from "./raw-column";
+
+/** A column whose first this many values all differ is sampled at once, without trying to count them all. */
+const TELLING_VALUES = 2048;
+
+/** A place in the hash table, which is free while its weight is 0. */
+@unmanaged
+export class Tally {
+  key: i64;
+  weight: f64;
+}
 
 /** The distinct values of a column with their weights: a hash table while counting, then a sorted list. */
 @unmanaged
@@ -9,11 +19,11 @@ export class ValueCounts {
   missingWeight: f64;
   /** The most distinct values held. A column with more is sampled. */
   limit: i32;
-  /** The table has 2^bits places, and one whose weight is 0 is free. */
+  /** The table has 2^bits places. */
   bits: i32;
-  tableKeys: Span<i64>;
-  tableWeights: Span<f64>;
-  places: Span<i32>;
+  table: Structs<Tally>;
+  /** Those in use. */
+  tallies: Span<Tally>;
   count: i32;
   keys: Span<i64>;
   weights: Span<f64>;
@@ -25,11 +35,12 @@ export class ValueCounts {
 }
 
 // @inline
-function placeOf(counts: ValueCounts, key: i64): i32 {
+function tallyOf(counts: ValueCounts, key: i64): Tally {
+  const table = counts.table;
   const mask = (1 << counts.bits) - 1;
   let place = (((key ^ (key >>> 32)) * 0x9e3779b97f4a7c15) >>> (64 - counts.bits)) as i32;
-  while (i32(counts.tableKeys[place] != key) & i32(counts.tableWeights[place] != 0)) place = (place + 1) & mask;
-  return place;
+  while (i32(table[place].key != key) & i32(table[place].weight != 0)) place = (place + 1) & mask;
+  return table[place];
 }
 
 // @inline
@@ -40,17 +51,17 @@ function add(counts: ValueCounts, value: f64, weight: f64): void {
   }
   // Adding 0 turns -0 into 0.
   const key = flipOrder(reinterpret<i64>(value + 0.0));
-  const place = placeOf(counts, key);
-  const before = counts.tableWeights[place];
-  counts.tableWeights[place] = before + weight;
+  const tally = tallyOf(counts, key);
+  const before = tally.weight;
+  tally.weight = before + weight;
   if (before != 0) return;
-  counts.tableKeys[place] = key;
+  tally.key = key;
   counts.keys[counts.count] = key;
-  counts.places[counts.count++] = place;
+  counts.tallies[counts.count++] = tally;
 }
 
 function freeTable(counts: ValueCounts): void {
-  for (let index = 0; index < counts.count; index++) counts.tableWeights[counts.places[index]] = 0;
+  for (let index = 0; index < counts.count; index++) counts.tallies[index].weight = 0;
 }
 
 // @inline
@@ -58,15 +69,17 @@ function weightOf(column: RawColumn, weights: Span<f64>, index: i32): f64 {
   return weights.exists ? weights[column.rows.exists ? column.rows[index] : index] : 1;
 }
 
-/** Counts one value in every `stride`. Returns how far it got before the table was full. */
+/** Counts one value in every `stride`. Returns how far it got, or would get, before the table was full. */
 function countSample(counts: ValueCounts, column: RawColumn, weights: Span<f64>, stride: f64): i32 {
   counts.count = 0;
   counts.missingWeight = 0;
+  const telling = stride == 1 && column.count > counts.limit ? TELLING_VALUES : -1;
   for (let draw = 0; ; draw++) {
     // Jitter keeps a periodic column from beating with the stride.
     const index = stride == 1 ? draw : (((draw + randomFraction(mix(0, draw))) * stride) as i32);
     if (index >= column.count) break;
     if (counts.count == counts.limit) return index;
+    if (draw == telling && counts.count == telling) return counts.limit;
     add(counts, column.values[index], weightOf(column, weights, index) * stride);
   }
   return column.count;
@@ -87,7 +100,7 @@ export function countValues(counts: ValueCounts, column: RawColumn, weights: Spa
   }
   sort(counts.keys, counts.count);
   for (let index = 0; index < counts.count; index++) {
-    counts.weights[index] = counts.tableWeights[placeOf(counts, counts.keys[index])];
+    counts.weights[index] = tallyOf(counts, counts.keys[index]).weight;
   }
   freeTable(counts);
 }

@@ -1,5 +1,6 @@
 /** The step that adds up large nodes' histograms ahead of their search, shared between threads by rows. */
-import { addBytes, addRows, beginRun, clearBlock, PASS_COLUMNS } from "../histogram";
+import { clearBlock, separateParts } from "../block-slots";
+import { addRows, beginRun } from "../histogram";
 import { Node } from "../search/node";
 import { Histogram } from "../sums";
 import { ceilingDivide } from "../support/span";
@@ -83,14 +84,8 @@ function accumulateChunk(grower: Grower, piece: Piece, scratch: Scratch): void {
     const block = matrix.blocks[index];
     if (!usesAny(grower.treeFeatures, block)) continue;
     if (!piece.done) clearBlock(piece.histogram, block);
-    const next = matrix.blocks[index + 1];
-    if (index + 1 < matrix.blockCount && next.bytes && block.bytes + next.bytes <= PASS_COLUMNS) {
-      if (!piece.done) clearBlock(piece.histogram, next);
-      addBytes(piece.histogram, scratch.run, matrix, block.firstByte, block.bytes + next.bytes);
-      index++;
-    } else {
-      addRows(piece.histogram, scratch.run, matrix, block);
-    }
+    addRows(piece.histogram, scratch.run, matrix, block);
+    if (piece.done + count == piece.count) separateParts(piece.histogram, block);
   }
   piece.done += count;
 }

@@ -1,5 +1,6 @@
 /** The step that finds each new node's best split. A block is built, subtracted and searched while it is in L1. */
-import { addBlock, addRows, beginRun, clearBlock, subtractBlock } from "../histogram";
+import { addBlock, clearBlock, separateParts, subtractBlock } from "../block-slots";
+import { addRows, beginRun } from "../histogram";
 import { FeatureBlock } from "../matrix";
 import { beginSearch, searchBlock } from "../search";
 import { narrowToNode } from "../search/allowed-features";
@@ -62,6 +63,7 @@ function buildBlock(grower: Grower, node: Node, block: FeatureBlock, histogram: 
   }
   clearBlock(histogram, block);
   addRows(histogram, scratch.run, grower.matrix, block);
+  separateParts(histogram, block);
 }
 
 export function findSplits(grower: Grower, index: i32, scratch: Scratch): void {

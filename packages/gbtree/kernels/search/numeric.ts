@@ -13,6 +13,7 @@ import {
   noSums,
   ROUNDER,
   secondLanes,
+  SLOT_BYTES,
   sumBins,
   Sums,
 } from "../sums";
@@ -21,7 +22,6 @@ import { Split } from "./node";
 import { candidateAt, consider, considerBothWays, placeOf, Search, sendsMissingLeft, SLACK } from "./search";
 
 const GROUP_BINS = 16;
-const SLOT_BYTES = 16;
 
 export function groupBins(): i32 {
   return GROUP_BINS;

@@ -1,10 +1,12 @@
 import type { FeatureMatrix } from "@boostwood/model";
 import type { Block, Struct, Workspace } from "@boostwood/runtime";
 import {
+  BinFinderLayout,
   BinningJobLayout,
   ColumnLayout,
   kernelModule,
   RawColumnLayout,
+  TallyLayout,
   ValueCountsLayout,
 } from "../generated/kernels.js";
 import { isWorthSharing, perThread } from "../threads.js";
@@ -26,11 +28,18 @@ export const BYTE_CODES = 256;
 const SPARSE_SHARE = 1 / 32;
 /** A column with more distinct values than this for each bin has its cuts taken from a sample. */
 const VALUES_PER_BIN = 80;
-/** The values copied for one job: enough to share between threads, and less than training will need anyway. */
-const BATCH_COLUMNS = 4;
+/** The fewest values copied for one job: enough to share between threads. */
 const BATCH_VALUES = 2 ** 18;
+/** A row-major input is read in whole cache lines by then. */
+const MAX_BATCH_COLUMNS = 16;
 /** The cost of binning a value, in histogram updates. */
 const VALUE_WORK = 20;
+
+/** Each batch is a pass over the input, so it takes as many columns as fit in the memory that training needs anyway. */
+function batchColumns(columns: number, threads: number): number {
+  const trainingBytesPerRow = 28 + columns;
+  return threads * Math.max(1, Math.floor(Math.min(trainingBytesPerRow / 8, MAX_BATCH_COLUMNS) / threads));
+}
 
 function mostCuts(plan: BinPlan, count: number): number {
   return "cuts" in plan ? plan.cuts.length : Math.min(plan.maxBins - 1, count);
@@ -61,9 +70,8 @@ function allocateValueCounts(workspace: Workspace, rows: number, plans: readonly
     workspace.struct(ValueCountsLayout, {
       limit,
       bits,
-      tableKeys: workspace.allocate(8 * 2 ** bits),
-      tableWeights: workspace.allocate(8 * 2 ** bits),
-      places: workspace.allocate(4 * listed),
+      table: workspace.structs(TallyLayout, 2 ** bits),
+      tallies: workspace.allocate(4 * listed),
       keys: workspace.allocate(8 * listed),
       weights: workspace.allocate(8 * listed),
     }),
@@ -77,7 +85,7 @@ export async function binColumns(
   plans: readonly BinPlan[],
   weights?: Float64Array,
 ): Promise<BinnedColumns> {
-  const { binColumn } = workspace.load(kernelModule);
+  const { binColumn, gridCells } = workspace.load(kernelModule);
   const { rows } = features;
   const source = columnSource(features);
   const columns = workspace.structs(ColumnLayout, plans.length);
@@ -91,8 +99,11 @@ export async function binColumns(
     weights: weights && workspace.copy(Float64Array, weights),
     totalWeight: weights?.reduce((total, weight) => total + weight, 0) ?? rows,
     counts: plans.some((plan) => "maxBins" in plan) ? allocateValueCounts(workspace, rows, plans) : undefined,
+    finders: perThread(workspace, () =>
+      workspace.struct(BinFinderLayout, { starts: workspace.allocate(4 * gridCells()) }),
+    ),
   });
-  const batchValues = Math.max(BATCH_VALUES, rows * Math.max(BATCH_COLUMNS, workspace.threads));
+  const batchValues = Math.max(BATCH_VALUES, rows * batchColumns(plans.length, workspace.threads));
 
   for (let first = 0; first < plans.length; first = bins.length) {
     let end = first;
@@ -103,8 +114,8 @@ export async function binColumns(
     const raws = workspace.structs(RawColumnLayout, end - first);
     const cuts = source.copy(workspace, first, end).map((raw, index) => {
       const plan = plans[first + index];
-      // The kernel pads the cuts up to a power of two.
-      const block = workspace.array(Float64Array, 2 * mostCuts(plan, raw.values.length) + 2);
+      // The kernel pads the cuts.
+      const block = workspace.array(Float64Array, 3 * mostCuts(plan, raw.values.length) + 2);
       if ("cuts" in plan) block.values.set(plan.cuts);
       raws.at(index).set({
         ...raw,
