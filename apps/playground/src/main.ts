@@ -36,14 +36,14 @@ function showResult(result: Result, status?: string): void {
 }
 
 async function inspect(): Promise<void> {
-  clearResults();
+  clearResults(opened);
   tell({ status: "Looking at the model…" });
   showResult(await engine.inspect(chosenTarget()));
 }
 
 function setOpened(files: Opened): void {
   showOpened((opened = files));
-  clearResults();
+  clearResults(opened);
   tell({});
   byId(opened.data ? "target" : opened.model ? "change" : "choose").focus();
 }
@@ -68,11 +68,11 @@ async function train(): Promise<void> {
     for (const progress of rounds) curves.add(progress);
     showProgress(rounds.at(-1)!, curves.learning);
   };
-  clearResults();
+  clearResults(opened);
   tell({ status: "Training…" });
   const result = await engine.train(chosenRequest(), proxy(onProgress)).finally(() => {
     isOver = true;
-    clearResults();
+    clearResults(opened);
   });
   const { wasStopped, seconds, rows, findings } = result;
   const outcome = `${plural(findings.facts.rounds, "round")} on ${plural(rows, "row")}`;

@@ -10,6 +10,13 @@ export function formatNumber(value: number, digits = 4): string {
   return withMinus((rounded + 0).toLocaleString("en", { maximumFractionDigits: 20 }));
 }
 
+/** Figures that are read down a column, all with the decimals that give the largest three digits. */
+export function formatAlike(values: readonly number[]): string[] {
+  const largest = Math.max(...values.map(Math.abs)) || 1;
+  if (isExtreme(largest) || largest >= 1000) return values.map((value) => formatNumber(value, 3));
+  return values.map((value) => withMinus(value.toFixed(2 - Math.floor(Math.log10(largest)))));
+}
+
 const TICK_DIGITS = 6;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: TICK_DIGITS });
 

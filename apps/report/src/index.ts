@@ -2,7 +2,7 @@ export { analyse, type Findings } from "./analysis/analyse.js";
 export type { Curve, Learning } from "./analysis/learning.js";
 export { spreadRows } from "./analysis/samples.js";
 export { card, elementsOf } from "./elements.js";
-export { formatNumber, metricTitle, plural } from "./format.js";
+export { formatAlike, formatNumber, metricTitle, plural } from "./format.js";
 export { pageHtml, type Sources } from "./page.js";
 export { learningCard } from "./plots/learning.js";
 export { findingSections } from "./sections.js";

@@ -50,8 +50,8 @@ export function scoresCard(
   });
   const expected =
     estimate &&
-    `${metricTitle(estimate.metric)} on rows held out in training was ${formatNumber(estimate.value)}, ` +
-      `against ${formatNumber(estimate.constant)} for the best constant.`;
+    `${metricTitle(estimate.metric)} as training estimated it: ${formatNumber(estimate.value)}. ` +
+      `The best constant gets ${formatNumber(estimate.constant)}.`;
   return card(
     document,
     "Scores",

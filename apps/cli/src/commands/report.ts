@@ -1,3 +1,4 @@
+import type { Model } from "boostwood";
 import type { Command } from "commander";
 import { basename } from "node:path";
 import { addRoleFlags, readForModel, type RoleFlags } from "../labelled-data.js";
@@ -8,6 +9,13 @@ import { addReadingFlags, DATA_HELP, readDataFile } from "../reading.js";
 interface ReportFlags extends RoleFlags {
   readonly output: string;
   readonly scores: boolean;
+}
+
+/** Where the error is about the answers, a report can still be had. */
+function withAdvice(error: Error, { data }: Model): Error {
+  const signs = ["--target", ...(data.training.targets ?? []).map((name) => `no column "${name}"`)];
+  if (!signs.some((sign) => error.message.includes(sign))) return error;
+  return new Error(`${error.message} For a report without scores, add --no-scores.`, { cause: error });
 }
 
 export function define(command: Command): void {
@@ -24,7 +32,7 @@ export function define(command: Command): void {
     checkOutput(flags.output, [modelPath, dataPath]);
     const model = await readModelFile(modelPath);
     const { data, ...answers } = flags.scores
-      ? await readForModel(dataPath, model, flags)
+      ? await readForModel(dataPath, model, flags).catch((error: Error) => Promise.reject(withAdvice(error, model)))
       : await readDataFile(dataPath, flags, { schema: model.data.schema });
     // The plotting libraries take longer to load than all the rest, so help and errors do not wait for them.
     const [{ analyse }, { reportHtml }] = await Promise.all([

@@ -3,12 +3,17 @@ import { analyse, type Findings } from "@boostwood/report";
 import { loadModel, readTable, saveModel, train } from "boostwood";
 import type { FeatureValue, Model, Progress, Table, TrainOptions } from "boostwood";
 import { isModelFile, readForModel } from "./files.js";
-import { Rows, type Field, type Row, type Verdict } from "./rows.js";
+import { firstRows, Rows, type Field, type Row, type Verdict } from "./rows.js";
 import { splitRows } from "./split.js";
 
 /** The files that are open. */
 export interface Opened {
-  readonly data?: { readonly name: string; readonly rows: number; readonly columns: readonly string[] };
+  readonly data?: {
+    readonly name: string;
+    readonly rows: number;
+    readonly columns: readonly string[];
+    readonly firstRows: readonly FeatureValue[][];
+  };
   readonly model?: { readonly name: string; readonly target?: string; readonly features: readonly string[] };
 }
 
@@ -122,6 +127,7 @@ export class Engine {
         name: data.file.name,
         rows: data.table.rows,
         columns: data.table.columns.map(({ name }) => name),
+        firstRows: firstRows(data.table),
       },
       model: opened && {
         name: opened.name,

@@ -1,7 +1,7 @@
 /** One row at a time: its values as the user knows them, and what the model makes of them. */
 import { encodeFeatures, rowReader, type FeatureMatrix } from "@boostwood/model";
 import { columnOf, decodeValue, formatValue, outputNames, reasons } from "boostwood";
-import type { Feature, FeatureValue, Label, Model, Reason, Table } from "boostwood";
+import type { Column, Feature, FeatureValue, Label, Model, Reason, Table } from "boostwood";
 
 export interface Field {
   /** The feature's place in a row. */
@@ -27,6 +27,20 @@ export interface Verdict {
 
 const MOST_FIELDS = 60;
 const MOST_REASONS = 6;
+
+const PREVIEW = { rows: 8, columns: 100 };
+
+function valueAt(column: Column, row: number): FeatureValue {
+  return decodeValue(
+    column,
+    column.type === "number" ? column.values[row] : column.codes[row] < 0 ? NaN : column.codes[row],
+  );
+}
+
+export function firstRows({ rows, columns }: Table): FeatureValue[][] {
+  const shown = columns.slice(0, PREVIEW.columns);
+  return Array.from({ length: Math.min(rows, PREVIEW.rows) }, (_, row) => shown.map((column) => valueAt(column, row)));
+}
 
 function rangeOf(features: FeatureMatrix, position: number): Field["range"] {
   const read = rowReader(features);
@@ -69,11 +83,7 @@ export class Rows {
       decodeValue(feature, cells?.[position] ?? NaN),
     );
     if (!this.table || this.target === undefined) return { values };
-    const column = columnOf(this.table, this.target);
-    return {
-      values,
-      answer: formatValue(column.type === "category" ? column.labels[column.codes[row]] : column.values[row]),
-    };
+    return { values, answer: formatValue(valueAt(columnOf(this.table, this.target), row)) };
   }
 
   judge(values: FeatureValue[]): Verdict {

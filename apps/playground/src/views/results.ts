@@ -11,18 +11,21 @@ import {
 } from "@boostwood/report";
 import type { Findings, Learning } from "@boostwood/report";
 import type { Progress } from "boostwood";
+import type { Opened } from "../engine/engine.js";
 import { byId, h } from "./dom.js";
+import { previewSection } from "./preview.js";
 
 const waiting = (title: string, text: string): HTMLElement => card(document, title, "", h("p", "placeholder", text));
 const curveCard = (learning: Learning | undefined): HTMLElement =>
   learning ? learningCard(document, learning) : waiting("Learning curve", "Drawn live as the model trains.");
 
-export function clearResults(): void {
+/** Until there are results, their place shows the start of the data. */
+export function clearResults({ data }: Opened): void {
   byId("summary").replaceChildren(
     curveCard(undefined),
     waiting("Scores", "A fifth of the rows is held out to test it on."),
   );
-  byId("results").replaceChildren();
+  byId("results").replaceChildren(data ? previewSection(data.columns, data.firstRows) : "");
   byId("downloads").hidden = true;
 }
 
@@ -34,7 +37,7 @@ export function showProgress({ round, rounds, stage, scores }: Progress, learnin
   const progress = card(
     document,
     "Training",
-    stage ?? "With your settings.",
+    stage ?? "Stopping keeps what it has learned.",
     h("dl", "scores", figure("Round", round), ...figures),
     bar,
   );

@@ -1,5 +1,5 @@
 /** A row's prediction and its reasons. */
-import { card, formatNumber } from "@boostwood/report";
+import { card, formatAlike, formatNumber } from "@boostwood/report";
 import { formatValue } from "boostwood";
 import type { Verdict } from "../engine/rows.js";
 import { h } from "./dom.js";
@@ -50,10 +50,11 @@ export class VerdictView {
     this.why.querySelector(".note")!.textContent =
       reasons.length > 0 ? `SHAP values. Right raises “${explained}”.` : "No feature moves this prediction.";
     const strongest = Math.abs(reasons[0]?.contribution);
-    const bars = reasons.map(({ feature, value, contribution }) => ({
+    const figures = formatAlike(reasons.map(({ contribution }) => contribution));
+    const bars = reasons.map(({ feature, value, contribution }, line) => ({
       name: feature,
       detail: formatValue(value),
-      figure: (contribution > 0 ? "+" : "") + formatNumber(contribution, 2),
+      figure: (contribution > 0 ? "+" : "") + figures[line],
       from: 0.5,
       to: 0.5 + contribution / (2 * strongest),
     }));

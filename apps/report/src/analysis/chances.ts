@@ -17,9 +17,11 @@ interface Band {
 }
 
 const ROC_BANDS = 400;
-const CALIBRATION_BANDS = 10;
+const CALIBRATION_BANDS = { few: 5, many: 10 };
+/** Of the rarer outcome. */
+const ROWS_FOR_MANY_BANDS = 300;
 /** A band with fewer rows shows chance more than the model. */
-const FEWEST_ROWS_A_BAND = 5;
+const FEWEST_ROWS_A_BAND = 10;
 
 /** By rising score. `bandOf` gives a score's band, below `count`. */
 function gather({ scores, truths, weights }: Guesses, count: number, bandOf: (score: number) => number): Band[] {
@@ -61,12 +63,14 @@ export function rocOf(guesses: Guesses): Point[] {
 
 /** The mean chance given against the share that came true, in bands of equal width up to the highest chance. */
 export function calibrationOf(guesses: Guesses): Point[] {
-  const { scores, weights } = guesses;
+  const { scores, truths, weights } = guesses;
+  const positives = truths.reduce((a, b) => a + b);
+  const isScarce = Math.min(positives, truths.length - positives) < ROWS_FOR_MANY_BANDS;
+  const count = isScarce ? CALIBRATION_BANDS.few : CALIBRATION_BANDS.many;
   const highest = scores.reduce((a, b) => Math.max(a, b)) || 1;
-  const bandOf = (score: number): number =>
-    Math.min(Math.floor((score / highest) * CALIBRATION_BANDS), CALIBRATION_BANDS - 1);
+  const bandOf = (score: number): number => Math.min(Math.floor((score / highest) * count), count - 1);
   const meanWeight = weights ? weights.reduce((a, b) => a + b) / weights.length : 1;
-  return gather(guesses, CALIBRATION_BANDS, bandOf)
+  return gather(guesses, count, bandOf)
     .filter(({ rows }) => rows >= FEWEST_ROWS_A_BAND * meanWeight)
     .map((band) => [band.scores / band.rows, band.positives / band.rows]);
 }

@@ -62,7 +62,7 @@ export function calibrationCard(document: Document, lines: readonly Line[]): HTM
     x: "Predicted chance",
     y: "Observed share",
     lacking: "There are too few rows.",
-    marker: lines.length === 1 ? "circle" : undefined,
+    marker: "circle",
   });
 }
 

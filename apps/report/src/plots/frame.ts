@@ -61,7 +61,9 @@ export function draw(document: Document, description: string, options: Plot.Plot
   svg.querySelector("style")?.remove();
   svg.setAttribute("font-size", String(FONT_SIZE));
   svg.setAttribute("role", "img");
-  svg.setAttribute("aria-label", description);
+  svg.setAttribute("aria-label", "Plot");
+  // It holds names from the data, and linkedom leaves "&" in an attribute unescaped.
+  svg.appendChild(document.createElementNS(svg.namespaceURI, "desc")).textContent = description;
   return svg;
 }
 

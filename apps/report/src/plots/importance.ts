@@ -1,45 +1,36 @@
 import * as Plot from "@observablehq/plot";
 import type { Ranking } from "../analysis/importance.js";
 import { card } from "../elements.js";
-import { formatNumber, metricTitle } from "../format.js";
+import { formatAlike, metricTitle } from "../format.js";
 import { draw, featureLines, nameAxis, seriesColour } from "./frame.js";
 
-function wordingOf({ by, metric }: Ranking): { title: string; note: string; format: (value: number) => string } {
-  const format = (value: number): string => formatNumber(value, 3);
+function wordingOf({ by, metric }: Ranking): [title: string, note: string] {
   switch (by) {
     case "gain":
-      return {
-        title: "Importance by gain",
-        note: "Each feature's share of what the splits gained.",
-        format: (share) => `${(100 * share).toFixed(1)}%`,
-      };
+      return ["Importance by gain", "Each feature's share of what the splits gained."];
     case "permutation":
-      return {
-        title: "Importance by shuffling",
-        note: `${metricTitle(metric!)} is this much worse with the column shuffled.`,
-        format,
-      };
+      return ["Importance by shuffling", `${metricTitle(metric!)} is this much worse with the column shuffled.`];
     case "shap":
-      return { title: "Importance by SHAP", note: "How far it moves the margin, on average.", format };
+      return ["Importance by SHAP", "How far each feature moves the margin, on average."];
   }
 }
 
 export function importanceCard(document: Document, ranking: Ranking): HTMLElement {
-  const { title, note, format } = wordingOf(ranking);
+  const names = ranking.features.map(({ feature }) => feature);
   const values = ranking.features.map(({ value }) => value);
+  const figures = ranking.by === "gain" ? values.map((share) => `${(100 * share).toFixed(1)}%`) : formatAlike(values);
   const lengths = values.map((value) => Math.max(value, 0));
-  const { axis, marginLeft } = nameAxis(ranking.features.map(({ feature }) => feature));
-  const description = ranking.features.map(({ feature, value }) => `${feature} ${format(value)}`).join(", ");
-  const plot = draw(document, description, {
+  const { axis, marginLeft } = nameAxis(names);
+  const plot = draw(document, names.map((name, line) => `${name} ${figures[line]}`).join(", "), {
     ...featureLines(values.length, 0),
     marginLeft,
-    marginRight: 62,
+    marginRight: 56,
     x: { axis: null, domain: [0, lengths[0] || 1] },
     marks: [
       axis,
       Plot.ruleY(lengths, { x: Plot.identity, y: Plot.indexOf, stroke: seriesColour(0), strokeWidth: 14 }),
-      Plot.text(values, { x: lengths, y: Plot.indexOf, text: format, textAnchor: "start", dx: 6 }),
+      Plot.text(figures, { x: lengths, y: Plot.indexOf, textAnchor: "start", dx: 6 }),
     ],
   });
-  return card(document, title, note, plot);
+  return card(document, ...wordingOf(ranking), plot);
 }

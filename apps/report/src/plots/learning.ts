@@ -16,6 +16,7 @@ function line({ rounds, values }: Curve, style: Plot.LineOptions): Plot.Markish 
 export function learningCard(document: Document, { metric, curves, kept }: Learning): HTMLElement {
   const present = curves.filter(({ past }) => !past);
   const names = present.map(({ name }) => name);
+  const cut = kept === undefined ? [] : [kept];
   const plot = draw(document, `${metric} by round`, {
     height: 220,
     x: numberAxis("Round", {
@@ -26,11 +27,18 @@ export function learningCard(document: Document, { metric, curves, kept }: Learn
     y: numberAxis(metricTitle(metric), { nice: 5 }),
     marks: [
       curves.filter(({ past }) => past).map((curve) => line(curve, { stroke: "var(--faint)", strokeWidth: 1.25 })),
-      kept === undefined ? null : Plot.ruleX([kept], { strokeDasharray: "3 3" }),
+      Plot.ruleX(cut, { strokeDasharray: "3 3" }),
+      Plot.text(cut, {
+        x: Plot.identity,
+        text: () => `keeps ${kept}`,
+        frameAnchor: "top",
+        textAnchor: "end",
+        dx: -6,
+        dy: 6,
+      }),
       present.map((curve, index) => line(curve, { stroke: seriesColour(index), strokeWidth: 2 })),
     ],
   });
   const note = `${metricTitle(metric)} by round${names.length === 1 ? `: ${names[0]}` : ""}.`;
-  const keptNote = kept === undefined ? "" : ` The model keeps the first ${kept}.`;
-  return card(document, "Learning curve", note + keptNote, plot, legend(document, names));
+  return card(document, "Learning curve", note, plot, legend(document, names));
 }

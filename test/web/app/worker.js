@@ -1,0 +1,3 @@
+import { trained } from "./jobs.js";
+
+onmessage = async ({ data }) => postMessage(await trained(data));
