@@ -22,7 +22,9 @@ export async function comparePenalties(table: string, problems: readonly Problem
   }
   const baseline = await losses(() => 0);
   const changes: Record<string, string> = {};
-  for (const [name, penalty] of Object.entries(PENALTIES))
-    changes[name] = percentChange(await losses(penalty), baseline);
+  for (const [name, penalty] of Object.entries(PENALTIES)) {
+    const changed = await losses(penalty);
+    changes[name] = `${mean(changed).toFixed(4)} (${percentChange(changed, baseline)})`;
+  }
   return { table, splits: problems.length, "no penalty": mean(baseline).toFixed(4), ...changes };
 }

@@ -41,6 +41,7 @@ const EXPERIMENTS: Readonly<Record<string, Experiment>> = {
   "L2 of 1": () => ({ l2: 1 }),
   "subsample 0.8": () => ({ subsample: 0.8 }),
   "subsample 0.8, given L2": () => ({ subsample: 0.8, l2: 1 }),
+  "16 bins": () => ({ maxBins: 16 }),
 };
 
 /** The experiments that are measured from another one instead of the baseline. */
