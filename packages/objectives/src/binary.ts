@@ -1,4 +1,5 @@
 import type { Objective, Options, OptionTable, Settings } from "@boostwood/core";
+import { portable } from "@boostwood/model";
 import { mean, weightedSum } from "./columns.js";
 import { LogisticJobLayout, RowJobLayout } from "./generated/kernels.js";
 import { rowKernel } from "./kernel-jobs.js";
@@ -46,7 +47,7 @@ function logisticIntercept(
 ): number {
   const rate = mean(labels, weights);
   const odds = (Math.max(rate, MIN_PRIOR) * scalePosWeight) / Math.max(1 - rate, MIN_PRIOR);
-  const logit = Math.log(odds) / sigmoid;
+  const logit = portable.log(odds) / sigmoid;
   if (!offsets) return logit;
   const guess = logit - mean(offsets, weights);
   if (rate <= 0 || rate >= 1) return guess;

@@ -1,5 +1,6 @@
 /** Survival labels, in any of their forms, as the interval that each row's event lies in. */
 import type { OptionTable, Targets } from "@boostwood/core";
+import { portable } from "@boostwood/model";
 import { columnOf } from "./columns.js";
 import { ranksOf } from "./order.js";
 
@@ -39,7 +40,7 @@ export function logBounds({ lower, upper }: Lifetimes): Float64Array {
   const bounds = new Float64Array(2 * lower.length);
   bounds.set(lower);
   bounds.set(upper, lower.length);
-  return bounds.map((time) => Math.min(Math.max(Math.log(time), -UNBOUNDED), UNBOUNDED));
+  return bounds.map((time) => Math.min(Math.max(portable.log(time), -UNBOUNDED), UNBOUNDED));
 }
 
 /** The distinct times, latest first, as Cox's risk sets need them. */

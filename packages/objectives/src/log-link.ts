@@ -1,5 +1,6 @@
 /** The Tweedie family, from Poisson (power 1) to gamma (power 2). A margin is the logarithm of the mean. */
 import type { Objective, Options, OptionTable } from "@boostwood/core";
+import { portable } from "@boostwood/model";
 import { mean, weightedSum } from "./columns.js";
 import { PoissonJobLayout, RowJobLayout, TweedieJobLayout } from "./generated/kernels.js";
 import { rowKernel } from "./kernel-jobs.js";
@@ -13,8 +14,8 @@ const EMPTY_MEAN = 1e-15;
 
 function bestMean(power: number, { labels, weights, offsets }: Output): number {
   if (!offsets) return mean(labels, weights);
-  const observed = weightedSum(labels.length, weights, (row) => labels[row] * Math.exp((1 - power) * offsets[row]));
-  return observed / weightedSum(labels.length, weights, (row) => Math.exp((2 - power) * offsets[row]));
+  const observed = weightedSum(labels.length, weights, (row) => labels[row] * portable.exp((1 - power) * offsets[row]));
+  return observed / weightedSum(labels.length, weights, (row) => portable.exp((2 - power) * offsets[row]));
 }
 
 function family(power: number): Omit<PointwiseLoss, "spec" | "metric" | "start"> {
@@ -24,7 +25,7 @@ function family(power: number): Omit<PointwiseLoss, "spec" | "metric" | "start">
     domain: power === 2 ? positive : nonNegative,
     // The kernels raise the hessian of a row whose step would be huge.
     approximateHessian: true,
-    intercept: (output) => Math.log(bestMean(power, output) || EMPTY_MEAN),
+    intercept: (output) => portable.log(bestMean(power, output) || EMPTY_MEAN),
   };
 }
 
@@ -46,7 +47,7 @@ export function poisson(options: Options<typeof poissonOptions> = {}): Objective
     spec: { name: "poisson", ...settings },
     metric: poissonDeviance(),
     start: inKernel(rowKernel("poisson", PoissonJobLayout, settings)),
-    loss: (margin, label) => Math.exp(margin) - label * margin,
+    loss: (margin, label) => portable.exp(margin) - label * margin,
   });
 }
 
@@ -57,7 +58,7 @@ export function gamma(options: NoSettings = {}): Objective {
     spec: { name: "gamma", ...settingsOf({}, options) },
     metric: gammaDeviance(),
     start: inKernel(rowKernel("gamma", RowJobLayout)),
-    loss: (margin, label) => margin + label * Math.exp(-margin),
+    loss: (margin, label) => margin + label * portable.exp(-margin),
   });
 }
 
@@ -65,7 +66,7 @@ export function gamma(options: NoSettings = {}): Objective {
 export function tweedie(options: Options<typeof tweedieOptions> = {}): Objective {
   const { power } = settingsOf(tweedieOptions, options);
   /** The integral of e^(rate × margin). */
-  const integral = (rate: number, margin: number): number => (rate === 0 ? margin : Math.exp(rate * margin) / rate);
+  const integral = (rate: number, margin: number): number => (rate === 0 ? margin : portable.exp(rate * margin) / rate);
   return pointwise({
     ...family(power),
     spec: { name: "tweedie", power },

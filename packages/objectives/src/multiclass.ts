@@ -1,4 +1,5 @@
 import type { Objective, Options, OptionTable, Targets } from "@boostwood/core";
+import { portable } from "@boostwood/model";
 import { logisticLoss, logisticOptions, MIN_PRIOR } from "./binary.js";
 import { columnOf, indicator, sum, totalWeight, weightedSum } from "./columns.js";
 import { SoftmaxJobLayout } from "./generated/kernels.js";
@@ -67,14 +68,14 @@ function softmaxIntercept(targets: Targets): Float64Array {
   for (let row = 0; row < rows; row++) shares[labels[row]] += weights ? weights[row] : 1;
   const total = sum(shares);
   const priors = shares.map((share) => Math.max(share / total, MIN_PRIOR));
-  return offsets ? scaleToPriors(priors, targets, offsets) : priors.map(Math.log);
+  return offsets ? scaleToPriors(priors, targets, offsets) : priors.map(portable.log);
 }
 
 /** Iterative scaling: moves each intercept until its class's mean probability is the class's prior. */
 function scaleToPriors(priors: Float64Array, { rows, weights }: Targets, offsets: Float64Array): Float64Array {
   const peaks = new Float64Array(rows).fill(-Infinity);
   offsets.forEach((offset, cell) => (peaks[cell % rows] = Math.max(peaks[cell % rows], offset)));
-  const powers = offsets.map((offset, cell) => Math.max(Math.exp(offset - peaks[cell % rows]), MIN_PRIOR));
+  const powers = offsets.map((offset, cell) => Math.max(portable.exp(offset - peaks[cell % rows]), MIN_PRIOR));
   const columns = Array.from(priors, (_, output) => columnOf(powers, rows, output));
   const weight = totalWeight(rows, weights);
   let scales = priors;
@@ -89,5 +90,5 @@ function scaleToPriors(priors: Float64Array, { rows, weights }: Targets, offsets
     moved = next.some((scale, output) => Math.abs(scale / scales[output] - 1) > SCALING_TOLERANCE);
     scales = next;
   }
-  return scales.map(Math.log);
+  return scales.map(portable.log);
 }

@@ -1,5 +1,6 @@
 /** Squared error, plain and on transformed labels. */
 import type { Objective, Options, OptionTable } from "@boostwood/core";
+import { portable } from "@boostwood/model";
 import { mean } from "./columns.js";
 import { RowJobLayout } from "./generated/kernels.js";
 import { rowKernel } from "./kernel-jobs.js";
@@ -53,7 +54,7 @@ export function squaredLog(options: Options<typeof squaredLogOptions> = {}): Obj
     transform: { type: "expm1" },
     metric: rmsle(),
     domain: aboveMinusOne,
-    recode: (labels) => labels.map(Math.log1p),
+    recode: (labels) => labels.map(portable.log1p),
   };
   if (link === "log") return pointwise(onLogs);
   return pointwise({
@@ -61,8 +62,8 @@ export function squaredLog(options: Options<typeof squaredLogOptions> = {}): Obj
     transform: { type: "identity" },
     approximateHessian: true,
     intercept: ({ labels, weights, offsets }) =>
-      Math.expm1(mean(labels, weights)) - (offsets ? mean(offsets, weights) : 0),
+      portable.expm1(mean(labels, weights)) - (offsets ? mean(offsets, weights) : 0),
     start: inKernel(rowKernel("squaredLog", RowJobLayout)),
-    loss: (margin, logLabel) => (Math.log1p(margin) - logLabel) ** 2 / 2,
+    loss: (margin, logLabel) => (portable.log1p(margin) - logLabel) ** 2 / 2,
   });
 }

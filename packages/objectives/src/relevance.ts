@@ -1,5 +1,6 @@
 /** What the ranking objectives and metrics share. */
 import type { Targets } from "@boostwood/core";
+import { portable } from "@boostwood/model";
 import { checkOneColumn, nonNegative, type LabelDomain } from "./labels.js";
 import { sortFalling } from "./order.js";
 
@@ -26,8 +27,12 @@ export function largestGroup(groupStarts: Int32Array): number {
   return groupStarts.reduce((largest, end, group) => Math.max(largest, end - (groupStarts[group - 1] ?? 0)), 0);
 }
 
+function powerOfTwo(exponent: number): number {
+  return Number.isInteger(exponent) ? 2 ** exponent : portable.pow(2, exponent);
+}
+
 export function discounts(ranks: number): Float64Array {
-  return new Float64Array(ranks).map((_, rank) => 1 / Math.log2(2 + rank));
+  return new Float64Array(ranks).map((_, rank) => Math.LN2 / portable.log(2 + rank));
 }
 
 /** Each row's gain, as a share of the best DCG that its group's top `cutoff` ranks could have. 0 if that is 0. */
@@ -37,7 +42,7 @@ export function normalizedGains(
   gain: Gain,
   cutoff: number,
 ): Float64Array {
-  const gains = labels.map((label) => (gain === "linear" ? label : 2 ** label - 1));
+  const gains = labels.map((label) => (gain === "linear" ? label : powerOfTwo(label) - 1));
   const best = sortFalling(gains, groupStarts).values;
   const discount = discounts(Math.min(cutoff, largestGroup(groupStarts)));
   for (let group = 1; group < groupStarts.length; group++) {

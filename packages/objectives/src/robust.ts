@@ -1,6 +1,6 @@
 /** Losses that are squared near zero and absolute far from it. They start at the median, which outliers cannot move. */
 import type { Objective, Options, OptionTable } from "@boostwood/core";
-import type { ObjectiveSpec } from "@boostwood/model";
+import { portable, type ObjectiveSpec } from "@boostwood/model";
 import { RobustJobLayout } from "./generated/kernels.js";
 import { rowKernel } from "./kernel-jobs.js";
 import { mae } from "./metrics/regression.js";
@@ -48,5 +48,5 @@ export function pseudoHuber(options: Options<typeof pseudoHuberOptions> = {}): O
 
 export function fair(options: Options<typeof fairOptions> = {}): Objective {
   const settings = settingsOf(fairOptions, options);
-  return robust({ name: "fair", ...settings }, settings.scale, (error) => error - Math.log1p(error));
+  return robust({ name: "fair", ...settings }, settings.scale, (error) => error - portable.log1p(error));
 }

@@ -1,9 +1,11 @@
+import { portable } from "@boostwood/model";
+
 export function expit(x: number): number {
-  return 1 / (1 + Math.exp(-x));
+  return 1 / (1 + portable.exp(-x));
 }
 
 export function softplus(x: number): number {
-  return Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x)));
+  return Math.max(x, 0) + portable.log1p(portable.exp(-Math.abs(x)));
 }
 
 const MAX_DOUBLINGS = 200;

@@ -1,4 +1,5 @@
 import type { Objective, Options, Targets } from "@boostwood/core";
+import { portable } from "@boostwood/model";
 import { mean, totalWeight } from "./columns.js";
 import { AftJobLayout, CoxJobLayout, kernelModule } from "./generated/kernels.js";
 import { rowFields, rowKernel, runner, startRowKernel } from "./kernel-jobs.js";
@@ -86,7 +87,7 @@ function typicalLogTime(targets: Targets): number {
   const { lower, upper } = lifetimesOf(targets);
   const logTimes = lower.map((low, row) => {
     const high = upper[row] < Infinity ? upper[row] : low || 1;
-    return (Math.log(low || high) + Math.log(high)) / 2 - (targets.offsets?.[row] ?? 0);
+    return (portable.log(low || high) + portable.log(high)) / 2 - (targets.offsets?.[row] ?? 0);
   });
   return mean(logTimes, targets.weights);
 }

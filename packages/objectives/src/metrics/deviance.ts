@@ -1,4 +1,5 @@
 import type { Metric, OptionTable } from "@boostwood/core";
+import { portable } from "@boostwood/model";
 import { checkLabels, nonNegative, positive } from "../labels.js";
 import { settingsOf } from "../settings.js";
 import { meanLoss } from "./kernel-loss.js";
@@ -22,7 +23,7 @@ function deviance(name: string, own?: number): Metric {
       return meanOverOutputs(
         name,
         scored,
-        isLogLink ? scored.margins : scored.predictions.map(Math.log),
+        isLogLink ? scored.margins : scored.predictions.map(portable.log),
         (logs, labels) => meanLoss(logs, labels, scored.targets, (kernels, job) => kernels.deviances(job, power)),
       );
     },

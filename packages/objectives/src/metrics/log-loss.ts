@@ -1,4 +1,5 @@
 import type { Metric, Targets } from "@boostwood/core";
+import { portable } from "@boostwood/model";
 import { meanLoss } from "./kernel-loss.js";
 import { checkClassesOrProbabilities, isMulticlass, meanOverOutputs } from "./scored.js";
 
@@ -33,5 +34,5 @@ export function softmaxLoss(margins: Float64Array, targets: Targets): number {
 }
 
 function clippedLog(probability: number): number {
-  return Math.log(Math.min(Math.max(probability, MIN_PROBABILITY), 1));
+  return portable.log(Math.min(Math.max(probability, MIN_PROBABILITY), 1));
 }

@@ -1,4 +1,5 @@
 import type { Metric, Scored } from "@boostwood/core";
+import { portable } from "@boostwood/model";
 import { mean, totalWeight } from "../columns.js";
 import { aboveMinusOne, checkLabels } from "../labels.js";
 import { levelOf, levelsOf } from "../settings.js";
@@ -77,12 +78,14 @@ export function r2(): Metric {
 export function rmsle(): Metric {
   const logTargets = remembered((targets) => {
     checkLabels("The rmsle metric", aboveMinusOne, targets);
-    return { ...targets, labels: targets.labels.map(Math.log1p) };
+    return { ...targets, labels: targets.labels.map(portable.log1p) };
   });
   const evaluate = (scored: Scored): number => {
     const { outputs, transform } = scored;
     const logs =
-      transform.type === "expm1" ? scored.margins : scored.predictions.map((value) => Math.log1p(Math.max(value, 0)));
+      transform.type === "expm1"
+        ? scored.margins
+        : scored.predictions.map((value) => portable.log1p(Math.max(value, 0)));
     const onLogs = { targets: logTargets(scored.targets), outputs, transform, margins: logs, predictions: logs };
     return Math.sqrt(
       meanOverOutputs("rmsle", onLogs, logs, (column, labels) => meanError(column, labels, scored.targets.weights, 2)),

@@ -1,4 +1,5 @@
 import type { Metric, Settings, Targets } from "@boostwood/core";
+import { portable } from "@boostwood/model";
 import { sum } from "../columns.js";
 import { aftOptions, lifetimesOf, logBounds, timelineOf, type Timeline } from "../lifetimes.js";
 import { ranksOf, sortFalling } from "../order.js";
@@ -15,12 +16,12 @@ export function partialLoss(margins: Float64Array, weights: Float64Array | undef
   const risks = new Float64Array(events.length);
   let loss = 0;
   for (let row = 0; row < margins.length; row++) {
-    risks[timeOfRow[row]] += Math.exp(margins[row] - peak) * (weights ? weights[row] : 1);
+    risks[timeOfRow[row]] += portable.exp(margins[row] - peak) * (weights ? weights[row] : 1);
     loss -= rowEvents[row] * (margins[row] - peak);
   }
   for (let time = 0, atRisk = Number.MIN_VALUE; time < events.length; time++) {
     atRisk += risks[time];
-    if (events[time] > 0) loss += events[time] * Math.log(atRisk);
+    if (events[time] > 0) loss += events[time] * portable.log(atRisk);
   }
   return loss;
 }
