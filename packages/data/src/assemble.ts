@@ -15,8 +15,9 @@ import { isMissingCell, type RawColumn } from "./columns/piece.js";
 import type { RawFile } from "./formats/batch.js";
 import type { ReadSettings } from "./options.js";
 import { isUnnamedIndex, type Selected } from "./selection.js";
+import { checkSize } from "./size.js";
 import { withoutTotalRow } from "./total-row.js";
-import { count, quote } from "./wording.js";
+import { quote } from "./wording.js";
 
 export interface TableBatch {
   readonly data: Table;
@@ -30,8 +31,6 @@ type Builder = (raw: RawColumn) => Column;
 /** A stream hands on batches of about this many cells, and holds back this many while it waits for a doubt to settle. */
 const BATCH_CELLS = 1 << 17;
 const LOOKAHEAD_CELLS = 1 << 22;
-/** A file whose start suggests this many times the limit is refused without reading on. */
-const SURELY_TOO_LARGE = 1.5;
 const CELLS_BEFORE_ESTIMATING = 1 << 22;
 
 function quantityOf(feature: Feature): Quantity | undefined {
@@ -76,15 +75,6 @@ function observeAndPlan(
   return builderForType(type, isCategorical, notation, settings);
 }
 
-function checkSize(rows: number, columns: number, isExact: boolean, { limits }: ReadSettings): void {
-  if (rows * columns <= limits.cells * (isExact ? 1 : SURELY_TOO_LARGE)) return;
-  throw new Error(
-    `The table has ${isExact ? "at least" : "about"} ${count(rows)} rows of ${count(columns)} columns, which is more ` +
-      `than the ${count(limits.cells)} cells that fit in memory. ${count(limits.cells / columns)} rows would fit: ` +
-      'take a sample, or name columns in the option "ignore".',
-  );
-}
-
 function isUnnamedAndEmpty(column: Column): boolean {
   return /^Unnamed: \d+$/.test(column.name) && column.type === "number" && column.values.every(Number.isNaN);
 }
@@ -117,7 +107,7 @@ export async function assembleTable(file: RawFile, settings: ReadSettings, progr
 }
 
 /** The settings must have a schema and nothing to `include`. Gives at least one batch. */
-export async function* assembleBatches(file: RawFile, settings: ReadSettings): AsyncGenerator<TableBatch> {
+export async function* assembleBatches(file: RawFile, settings: ReadSettings): AsyncGenerator<TableBatch, void> {
   const collector = new Collector(file, settings);
   const notation = new Notation(settings, !file.separatedBySemicolons);
   const { features } = settings.schema!;

@@ -32,8 +32,10 @@ export const defaultLimits = {
   emptyRows: 10_000_000,
   /** In one column. */
   categories: 2_000_000,
-  /** Held at once. Training keeps two bytes of each in at most 4 GiB of WebAssembly memory, beside its other buffers. */
+  /** Held at once. */
   cells: 1_500_000_000,
+  /** What training on the table would need of WebAssembly's memory. */
+  trainingBytes: 4 * 2 ** 30,
   /** Of a file that is read whole, after gzip. */
   bytes: 32 * 2 ** 30,
 };

@@ -52,7 +52,11 @@ export function tableOf({ data }: FileData): Table {
   throw new Error("A LibSVM file holds a sparse matrix and its labels, not a table. Read it with readData.");
 }
 
-export async function* readBatchesWith(gunzip: Gunzip, source: Source, options: BatchOptions): AsyncGenerator<Batch> {
+export async function* readBatchesWith(
+  gunzip: Gunzip,
+  source: Source,
+  options: BatchOptions,
+): AsyncGenerator<Batch, void> {
   if (!options?.schema) throw new Error('Reading in batches needs the option "schema", such as model.data.schema.');
   const settings = { ...settingsFromOptions(options), include: [] };
   if (isArrowTable(source)) return yield* assembleBatches(openArrowTable(source), settings);

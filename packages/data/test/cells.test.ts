@@ -148,6 +148,11 @@ describe("types come from the whole column", () => {
     expect(await readColumn(labels)).toEqual(labels);
   });
 
+  test("categorical ids that are too long for a number stay distinct", async () => {
+    const ids = ["9007199254740993", "9007199254740992"];
+    expect(await readColumn(ids, { categorical: ["x"] })).toEqual(ids);
+  });
+
   test("a categorical column of numbers has numbers as labels", async () => {
     const { columns } = await readTable(bytes("x,y\n2,a\n2.0,a\n10,a\n,a\n"), { categorical: ["x"] });
     expect(columns[0]).toEqual({ name: "x", type: "category", labels: [2, 10], codes: Int32Array.of(0, 0, 1, -1) });

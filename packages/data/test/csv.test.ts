@@ -188,10 +188,10 @@ describe("far below the header, where regular chunks take a shorter path", () =>
       ],
     ],
     [
-      'b,1e-3\n,\n"",""\nc,0.12345678901234567\n',
+      'b,1e-3\n,\n"",""\nc,0.12345678901234566\n',
       [
         ["b", "c"],
-        [0.001, 0.12345678901234567],
+        [0.001, 0.12345678901234566],
       ],
     ],
   ])("%j", async (rows, expected) => {

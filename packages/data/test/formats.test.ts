@@ -98,6 +98,14 @@ describe("JSON", () => {
     expect(await read(file)).toEqual({ a: [1, null], b: ["x", "y"] });
   });
 
+  test.each([
+    '{"columns":["a","b"],"index":[0,1],"data":[[1,"x"],[2,"y"]]}',
+    '{"0":{"a":1,"b":"x"},"1":{"a":2,"b":"y"}}',
+    '[["a","b"],[1,"x"],[2,"y"]]',
+  ])("the layout %s", async (file) => {
+    expect(await read(file)).toEqual({ a: [1, 2], b: ["x", "y"] });
+  });
+
   test("rows as arrays", async () => {
     expect(await read("[[1,2],[3,4]]")).toEqual({ f0: [1, 3], f1: [2, 4] });
     await expect(read("[[1,2],[3]]")).rejects.toThrow("row 2");
@@ -161,6 +169,7 @@ describe("limits", () => {
     [long, { cells: 50 }, "25 rows would fit"],
     [fixture("pandas.parquet"), { cells: 20 }, "2 rows would fit"],
     [long, { cellLength: 2 }, /"a" has a cell on line 12.*limit of 2 characters/],
+    [long, { trainingBytes: 3230 }, /more than training can hold in 3,230 bytes. 50 rows would fit/],
     [gzipSync(long), { bytes: 600 }, "limit of 600 bytes"],
     [fixture("long.feather"), { bytes: 200_000 }, "decompresses to more than"],
     [`a\n1\n${"\n".repeat(20)}`, { emptyRows: 10 }, "10 empty rows"],

@@ -1,7 +1,7 @@
 /** Decides a column's type from all of its cells. */
 import { readDate, readTime } from "./dates.js";
 import type { Notation, Quantity } from "./notation.js";
-import { hasLeadingZero, readBoolean, readNumber } from "./numbers.js";
+import { hasLeadingZero, isLongInteger, readBoolean, readNumber } from "./numbers.js";
 import { rowsIn, textsOf, valueAt, type NumberPiece, type RawColumn, type TextPiece } from "./piece.js";
 import { remembering } from "./remember.js";
 
@@ -30,6 +30,7 @@ class Census {
   readonly tallies = new Map<ColumnType, Tally>();
   /** Set by a cell that proves the column to be text. */
   isText = false;
+  hasLongIntegers = false;
   readonly #typeOf = remembering(typeOfCell);
 
   add(type: ColumnType, value: string | number, cells: number): void {
@@ -54,6 +55,7 @@ class Census {
       const type = this.#typeOf(text);
       const isDeclaredText = piece.declared && type !== "date" && type !== "time";
       if (isDeclaredText || hasLeadingZero(text)) this.isText = true;
+      this.hasLongIntegers ||= isLongInteger(text);
       this.add(type, text, cells[code]);
     });
   }
@@ -61,7 +63,7 @@ class Census {
 
 /**
  * A column of quantities with a few stray cells keeps its type, so that reading it names the first of them.
- * One that the user calls categorical is text, unless it has only numbers or only booleans.
+ * One that the user calls categorical is text, unless it has only booleans, or only numbers that stay distinct.
  */
 export function inferType({ pieces }: RawColumn, notation: Notation, isCategorical: boolean): ColumnType {
   if (pieces.every((piece) => piece.type === "number")) return pieces.find((piece) => piece.unit)?.unit ?? "number";
@@ -78,7 +80,7 @@ export function inferType({ pieces }: RawColumn, notation: Notation, isCategoric
 
   const tallies = [...census.tallies].sort(([, a], [, b]) => b.distinct.size - a.distinct.size || b.cells - a.cells);
   const only = tallies.length > 1 ? undefined : (tallies[0]?.[0] ?? "number");
-  if (isCategorical) return only === "number" || only === "boolean" ? only : "text";
+  if (isCategorical) return (only === "number" && !census.hasLongIntegers) || only === "boolean" ? only : "text";
   if (only) return only;
   const [type, main] = tallies.find(([type]) => type !== "text" && type !== "boolean") ?? [];
   if (!type || !main) return "text";

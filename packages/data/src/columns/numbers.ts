@@ -58,6 +58,11 @@ export function hasLeadingZero(text: string): boolean {
   return /^0\d+$/.test(text);
 }
 
+/** An integer with more digits than a number keeps, such as a 64-bit id. */
+export function isLongInteger(text: string): boolean {
+  return /^-?\d{16,}$/.test(text) && !Number.isSafeInteger(Number(text));
+}
+
 export function readBoolean(text: string): boolean | undefined {
   const lower = text.length <= "false".length ? text.toLowerCase() : "";
   return lower === "true" ? true : lower === "false" ? false : undefined;

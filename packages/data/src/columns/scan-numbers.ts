@@ -18,15 +18,17 @@ const { space: SPACE, comma: COMMA_MARK, minus: MINUS, point: POINT, zero: ZERO 
 function scanDecimal(bytes: Uint8Array, start: number, end: number, into: Float64Array, row: number): number {
   const first = bytes[start] === MINUS ? start + 1 : start;
   let digits = 0;
-  let mark = end;
-  for (let index = first; index < end; index++) {
-    const byte = bytes[index];
-    if ((byte - ZERO) >>> 0 <= 9) digits = digits * 10 + (byte - ZERO);
-    else if ((byte === POINT || byte === COMMA_MARK) && mark === end) mark = index;
-    else return NO_NUMBER;
-  }
+  let mark = first;
+  // The byte after a cell is no digit.
+  for (let digit; (digit = bytes[mark] - ZERO) >>> 0 <= 9; mark++) digits = digits * 10 + digit;
   const whole = mark - first;
-  if (whole <= 0 || (whole > 1 && bytes[first] === ZERO)) return NO_NUMBER;
+  if (whole === 0 || (whole > 1 && bytes[first] === ZERO)) return NO_NUMBER;
+  if (mark < end && bytes[mark] !== POINT && bytes[mark] !== COMMA_MARK) return NO_NUMBER;
+  for (let index = mark + 1; index < end; index++) {
+    const digit = bytes[index] - ZERO;
+    if (digit >>> 0 > 9) return NO_NUMBER;
+    digits = digits * 10 + digit;
+  }
   into[row] = first === start ? digits : -digits;
   if (mark === end) return whole > EXACT_DIGITS ? NO_NUMBER : 0;
   const decimals = end - mark - 1;
@@ -57,17 +59,15 @@ function scanOther(cell: string, into: Float64Array, row: number): number {
 
 /** A copy in the narrowest array that holds every value. */
 function narrowed(digits: Float64Array): NumberPiece["digits"] {
+  const integers = new Int32Array(digits.length);
   let bits = 0;
   for (let row = 0; row < digits.length; row++) {
     const value = digits[row];
-    if ((value | 0) !== value || Object.is(value, -0)) return digits.slice();
-    bits |= value;
+    const integer = value | 0;
+    if (integer !== value || Object.is(value, -0)) return digits.slice();
+    bits |= integers[row] = integer;
   }
-  return bits >>> 8 === 0
-    ? new Uint8Array(digits)
-    : bits >>> 16 === 0
-      ? new Uint16Array(digits)
-      : new Int32Array(digits);
+  return bits >>> 8 === 0 ? new Uint8Array(integers) : bits >>> 16 === 0 ? new Uint16Array(integers) : integers;
 }
 
 /** Indicator columns are most of many wide tables, and need none of the checks of other numbers. */

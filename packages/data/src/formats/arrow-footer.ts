@@ -29,7 +29,7 @@ async function readBlock(file: Seekable, footer: DataView, block: number): Promi
   return new Uint8Array(await file.read(start, start + footer.getInt32(block + BLOCK.metadataLength, true) + body));
 }
 
-export async function* singleBatchFiles(file: Seekable): AsyncGenerator<Uint8Array> {
+export async function* singleBatchFiles(file: Seekable): AsyncGenerator<Uint8Array, void, void> {
   const trailer = await file.read(Math.max(0, file.size - TRAILER_BYTES), file.size);
   if (new TextDecoder().decode(trailer.slice(4)) !== "ARROW1") throw new Error("it is cut short");
   const footerLength = new DataView(trailer).getUint32(0, true);

@@ -71,21 +71,46 @@ class RecordReader {
   }
 }
 
-/** A list of records, such a list under one key, one record, or columns by name as pandas writes them. */
+function withNames(names: readonly unknown[], rows: readonly unknown[]): unknown[] {
+  return rows.map((row, index) => {
+    if (!Array.isArray(row) || row.length !== names.length) {
+      throw new Error(`Row ${index + 1} is not a list of ${names.length} values, one for each name.`);
+    }
+    return Object.fromEntries(names.map((name, column): [string, unknown] => [String(name), row[column]]));
+  });
+}
+
+/** A first row of nothing but strings, above a row with numbers, is a header. */
+function recordsOfList(list: readonly unknown[]): readonly unknown[] {
+  const [first, second] = list;
+  const isText = (cell: unknown): boolean => typeof cell === "string";
+  const hasNumber = Array.isArray(second) && second.some((cell) => typeof cell === "number");
+  return hasNumber && Array.isArray(first) && first.every(isText) ? withNames(first, list.slice(1)) : list;
+}
+
+/** Columns by name, or, where only the outer keys are row numbers, records by those. */
+function recordsOfNested(entries: readonly [string, Record<string, unknown>][]): unknown[] {
+  const keys = Object.keys(entries[0]?.[1] ?? {});
+  const isRowNumber = (key: string): boolean => /^\d+$/.test(key);
+  if (entries.every(([key]) => isRowNumber(key)) && !keys.every(isRowNumber))
+    return entries.map(([, record]) => record);
+  if (entries.some(([, column]) => Object.keys(column).length !== keys.length)) {
+    throw new Error("The JSON is neither a list of records nor columns of one length.");
+  }
+  return keys.map((key) => Object.fromEntries(entries.map(([name, column]) => [name, column[key]])));
+}
+
+/** A list, a list of records under one key, one record, or one of the layouts that pandas writes. */
 function recordsOf(document: unknown): readonly unknown[] {
-  if (Array.isArray(document)) return document;
+  if (Array.isArray(document)) return recordsOfList(document);
   if (!isObject(document)) throw new Error("The JSON holds no records.");
+  const { columns, data } = document;
+  if (Array.isArray(columns) && Array.isArray(data) && Array.isArray(data[0])) return withNames(columns, data);
   const entries = Object.entries(document);
   const lists = Object.values(document).filter((value) => Array.isArray(value) && isObject(value[0]));
   if (lists.length === 1 && !Array.isArray((lists[0] as unknown[])[0])) return lists[0] as unknown[];
-  if (!entries.every(([, column]) => isObject(column))) return [document];
-
-  const columns = entries as [string, Record<string, unknown>][];
-  const keys = Object.keys(columns[0]?.[1] ?? {});
-  if (columns.some(([, column]) => Object.keys(column).length !== keys.length)) {
-    throw new Error("The JSON is neither a list of records nor columns of one length.");
-  }
-  return keys.map((key) => Object.fromEntries(columns.map(([name, column]) => [name, column[key]])));
+  const isNested = entries.every(([, value]) => isObject(value));
+  return isNested ? recordsOfNested(entries as [string, Record<string, unknown>][]) : [document];
 }
 
 async function* documentBatches(lines: AsyncIterable<Lines>, reader: RecordReader): AsyncGenerator<RawBatch> {

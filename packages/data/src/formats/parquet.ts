@@ -34,14 +34,21 @@ async function bufferOf(input: Input): Promise<AsyncBuffer> {
   return { byteLength: seekable.size, slice: (start, end = seekable.size) => seekable.read(start, end) };
 }
 
+function concatenated(pages: readonly ArrayLike<unknown>[]): unknown[] {
+  const cells = new Array<unknown>(pages.reduce((length, page) => length + page.length, 0));
+  let row = 0;
+  for (const page of pages) for (let index = 0; index < page.length; index++) cells[row++] = page[index];
+  return cells;
+}
+
 async function readCells(
   source: { file: AsyncBuffer; metadata: FileMetaData },
   { name, logical_type }: SchemaElement,
   rowStart: number,
   rowEnd: number,
-): Promise<unknown[]> {
-  const cells = new Array<unknown>(rowEnd - rowStart);
-  if (cells.length === 0) return cells;
+): Promise<ArrayLike<unknown>> {
+  if (rowEnd === rowStart) return [];
+  const pages: ArrayLike<unknown>[] = [];
   await parquetRead({
     ...source,
     columns: [name],
@@ -49,12 +56,11 @@ async function readCells(
     rowEnd,
     compressors,
     parsers,
-    onChunk({ columnData, rowStart: first }) {
-      for (let index = 0; index < columnData.length; index++) cells[first - rowStart + index] = columnData[index];
-    },
+    onChunk: ({ columnData }) => void pages.push(columnData),
   }).catch(unreadable);
+  const cells = pages.length === 1 ? pages[0] : concatenated(pages);
   if (logical_type?.type !== "TIME") return cells;
-  return cells.map((cell) => Number(cell ?? NaN) / UNITS_A_MILLISECOND[logical_type.unit]);
+  return Array.from(cells, (cell) => Number(cell ?? NaN) / UNITS_A_MILLISECOND[logical_type.unit]);
 }
 
 export async function openParquet(input: Input, { limits }: ReadSettings): Promise<RawFile> {

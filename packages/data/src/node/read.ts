@@ -14,12 +14,14 @@ import { fileError } from "./file-error.js";
 export type NodeSource = Source | string | URL;
 
 const READ_BYTES = 1 << 18;
+const INFLATED_BYTES = 1 << 21;
 /** A cell takes 8 bytes, and as many again while its column is put together. */
 const PEAK_BYTES_A_CELL = 16;
 
 function gunzip(chunks: Chunks): Chunks {
-  // Room for several chunks lets zlib run ahead of the parser. Errors reach the reader through the stream.
-  const options = { chunkSize: READ_BYTES, readableHighWaterMark: 8 * READ_BYTES };
+  // zlib fills one chunk in each turn of the event loop, so it needs large ones to keep ahead of the parser.
+  // Errors reach the reader through the stream.
+  const options = { chunkSize: INFLATED_BYTES, readableHighWaterMark: 2 * INFLATED_BYTES };
   return pipeline(chunks, createGunzip(options), () => {});
 }
 
