@@ -4,6 +4,7 @@ export type * from "./data.js";
 export { encodeFeatures, rowReader, withCrosses } from "./encode.js";
 export { kernelModule as predictionKernels } from "./generated/kernels.js";
 export { inferSchema } from "./infer.js";
+export { kernelLoader } from "./kernel-loader.js";
 export { linearTerm } from "./linear.js";
 export { encodedWidth, featureName, matchColumns } from "./match.js";
 export { matrix, sparseMatrix, type SparseParts } from "./matrix.js";

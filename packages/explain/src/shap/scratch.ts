@@ -1,5 +1,5 @@
+import { kernelLoader } from "@boostwood/model";
 import { unsharedBytes, type Kernels } from "../generated/kernels.js";
-import { kernelLoader } from "./kernel-loader.js";
 import { PlainLoops } from "./plain-loops.js";
 
 /** Working memory, as two views, and the loops that run on it. It holds whatever its last user left. */

@@ -1,8 +1,8 @@
-/** Kernels on the calling thread, where WebAssembly is allowed. */
+/** Compiles kernels for the calling thread, where WebAssembly is allowed. */
 
 const PAGE_BYTES = 65_536;
 
-export interface KernelInstance<Kernels> {
+export interface LoadedKernels<Kernels> {
   readonly kernels: Kernels;
   readonly buffer: ArrayBuffer;
 }
@@ -11,13 +11,13 @@ export interface KernelLoader<Kernels> {
   /** False where WebAssembly is absent, forbidden or without SIMD. The first call compiles. */
   readonly canRun: () => boolean;
   /** The memory never grows: that detaches its buffer, after which V8 checks every typed array in the process for it. */
-  readonly instantiate: (bytes: number) => KernelInstance<Kernels>;
+  readonly instantiate: (bytes: number) => LoadedKernels<Kernels>;
 }
 
 export function kernelLoader<Kernels>(base64: string): KernelLoader<Kernels> {
   let compiled: WebAssembly.Module | null | undefined;
 
-  function instantiate(bytes: number): KernelInstance<Kernels> {
+  function instantiate(bytes: number): LoadedKernels<Kernels> {
     const pages = Math.floor(bytes / PAGE_BYTES) + 1;
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     const { exports } = new WebAssembly.Instance(compiled!, { env: { memory } });
