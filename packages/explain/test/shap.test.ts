@@ -132,6 +132,22 @@ describe("crosses", () => {
     expectToSumToMargins(model, shopRows);
   });
 
+  it("act as an interaction of their columns, which have no effect alone", () => {
+    const { schema } = shopModel().data;
+    const byCross = { feature: 4, categories: [1], left: leaf(4, 1), right: leaf(0, 1) };
+    const tree = treeFrom({ feature: 0, threshold: 30, left: leaf(0, 2), right: byCross });
+    const cells = explainInteractions(modelFrom(schema.features, [tree], { crosses: schema.crosses }), [shopRows[1]]);
+    // Age and the cross each add 1 alone, and 1 more together.
+    const expected = [
+      [1, 0.25, 0.25, 0, 0],
+      [0.25, 0, 0.5, 0, 0],
+      [0.25, 0.5, 0, 0, 0],
+      [0, 0, 0, 0, 0],
+      [0, 0, 0, 0, 1.5],
+    ];
+    expect(distance(cells, expected)).toBeLessThan(1e-14);
+  });
+
   it("leave interactions symmetric, and summing to the SHAP values", () => {
     const { schema } = shopModel().data;
     const byCross = { feature: 4, categories: [1], left: leaf(5, 2), right: leaf(1, 3) };

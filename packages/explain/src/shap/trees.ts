@@ -42,17 +42,26 @@ export function addTrees(
     function add(target: Float64Array, size: number, cell: number, column: Float64Array, part: number): void {
       for (let row = 0; row < rows; row++) target[(first + row * outputs.length) * size + cell] += column[row] * part;
     }
+    /** Shares a column among the cells that pair one of these features with another of those, and their mirrors. */
+    function addPairs(these: readonly number[], those: readonly number[], column: Float64Array, part: number): void {
+      for (const a of these) {
+        for (const b of those.filter((other) => other !== a)) {
+          add(interactions!, width * width, a * width + b, column, part / 2);
+          add(interactions!, width * width, b * width + a, column, part / 2);
+        }
+      }
+    }
+    /** What a cross does on its own is an interaction of its columns. */
+    function addWithin(own: readonly number[], column: Float64Array, part: number): void {
+      if (own.length > 1) addPairs(own, own, column, part / (own.length * (own.length - 1)));
+    }
     sources.forEach((own, slot) => {
       for (const feature of own) add(values, width, feature, columns[slot], 1 / own.length);
+      if (interactions) addWithin(own, columns[slot], 1);
       explainer.interactions?.[slot].forEach((column, otherSlot) => {
         const others = sources[otherSlot];
-        const part = 0.5 / (own.length * others.length);
-        for (const a of own) {
-          for (const b of others.filter((other) => other !== a)) {
-            add(interactions!, width * width, a * width + b, column, part);
-            add(interactions!, width * width, b * width + a, column, part);
-          }
-        }
+        addPairs(own, others, column, 1 / (own.length * others.length));
+        for (const side of [own, others]) addWithin(side, column, -0.5);
       });
     });
   }
