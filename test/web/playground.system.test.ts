@@ -194,6 +194,8 @@ test("errors show in place, and lose nothing", async () => {
   await finished(page);
   expect(await page.textContent("#notes")).toBe("Left out 1 row with no value for “price”.");
 
+  await trainManually(page, 0.5);
+  expect(await shownError()).toContain("rounds");
   await drop(page, "model.txt", "tree\nversion=v4\n");
   expect(await shownError()).toMatch(/^model\.txt: .*LightGBM/);
   expect(await titles(page)).toContain("Scores");

@@ -1,4 +1,4 @@
-import { formatNumber, pageHtml, plural, styles, type Findings } from "@boostwood/report";
+import { formatNumber, pageHtml, plural, styles } from "@boostwood/report";
 import { proxy, wrap } from "comlink";
 import type { Progress } from "boostwood";
 import type { Engine, Opened, Result } from "./engine/engine.js";
@@ -13,7 +13,9 @@ const worker = new Worker(new URL("./engine/worker.ts", import.meta.url), { type
 const engine = wrap<Engine>(worker);
 let activity: Activity = "idle";
 let opened: Opened = {};
-let findings: Findings | undefined;
+let result: Result | undefined;
+/** The column that the opened model was last scored against. */
+let inspected: string | undefined;
 
 /** One thing at a time, with its failure shown on the page. */
 async function perform(kind: Activity, work: () => Promise<void>): Promise<void> {
@@ -29,22 +31,26 @@ async function perform(kind: Activity, work: () => Promise<void>): Promise<void>
   }
 }
 
-function showResult(result: Result, status?: string): void {
-  findings = result.findings;
-  showFindings(findings, !opened.model, whatIfSection(engine, result));
-  tell({ status, notes: result.notes });
+function showResult(latest: Result | undefined, status?: string): void {
+  result = latest;
+  if (result) showFindings(result.findings, !opened.model, whatIfSection(engine, result));
+  else clearResults(opened);
+  tell({ status, notes: result?.notes });
 }
 
 async function inspect(): Promise<void> {
-  clearResults(opened);
-  tell({ status: "Looking at the model…" });
-  showResult(await engine.inspect(chosenTarget()));
+  showResult(undefined, "Looking at the model…");
+  showResult(await engine.inspect((inspected = chosenTarget())));
+}
+
+/** Arrow keys change the column faster than the model can be scored, so only the last choice is waited for. */
+async function followTarget(): Promise<void> {
+  while (opened.model && activity === "idle" && inspected !== chosenTarget()) await perform("reading", inspect);
 }
 
 function setOpened(files: Opened): void {
   showOpened((opened = files));
-  clearResults(opened);
-  tell({});
+  showResult(undefined);
   byId(opened.data ? "target" : opened.model ? "change" : "choose").focus();
 }
 
@@ -68,15 +74,23 @@ async function train(): Promise<void> {
     for (const progress of rounds) curves.add(progress);
     showProgress(rounds.at(-1)!, curves.learning);
   };
-  clearResults(opened);
   tell({ status: "Training…" });
-  const result = await engine.train(chosenRequest(), proxy(onProgress)).finally(() => {
+  try {
+    const trained = await engine.train(chosenRequest(), proxy(onProgress));
+    const { wasStopped, seconds, rows, findings } = trained;
+    const outcome = `${plural(findings.facts.rounds, "round")} on ${plural(rows, "row")}`;
+    showResult(trained, `${wasStopped ? "Stopped. Kept" : "Trained"} ${outcome}, in ${formatNumber(seconds, 2)} s.`);
+  } catch (error) {
+    showResult(result);
+    throw error;
+  } finally {
     isOver = true;
-    clearResults(opened);
-  });
-  const { wasStopped, seconds, rows, findings } = result;
-  const outcome = `${plural(findings.facts.rounds, "round")} on ${plural(rows, "row")}`;
-  showResult(result, `${wasStopped ? "Stopped. Kept" : "Trained"} ${outcome}, in ${formatNumber(seconds, 2)} s.`);
+  }
+}
+
+async function stop(): Promise<void> {
+  tell({ status: "Stopping…" });
+  await engine.stop();
 }
 
 /** The open file's name without its endings. */
@@ -85,17 +99,17 @@ const stem = (): string => (opened.model ?? opened.data)!.name.replace(/(\.\w+)?
 // First, so that the playground's own rules win.
 document.head.prepend(h("style", {}, styles));
 document.body.classList.add("ready");
+window.onunhandledrejection = ({ reason }) => tell({ error: messageOf(reason) });
 worker.onerror = () => tell({ error: "The playground's worker failed. Reload the page." });
 onFiles((files) => void perform("reading", () => open(files)));
 byId("setup").onsubmit = (event) => {
   event.preventDefault();
-  void (activity === "training" ? engine.stop() : perform("training", train));
+  void (activity === "training" ? stop() : perform("training", train));
 };
-byId("target").onchange = () => opened.model && perform("reading", inspect);
+byId("target").onchange = followTarget;
 byId("close-model").onclick = () => perform("reading", async () => setOpened(await engine.closeModel()));
-byId("download-model").onclick = () =>
-  perform("reading", async () => download(`${stem()}.bwm`, await engine.modelFile()));
+byId("download-model").onclick = async () => download(`${stem()}.bwm`, await engine.modelFile());
 byId("download-report").onclick = () => {
   const sources = { model: opened.model?.name ?? `${stem()}.bwm`, data: opened.data?.name };
-  download(`${stem()}-report.html`, pageHtml(document, findings!, sources));
+  download(`${stem()}-report.html`, pageHtml(document, result!.findings, sources));
 };

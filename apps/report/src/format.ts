@@ -20,10 +20,16 @@ export function formatAlike(values: readonly number[]): string[] {
 const TICK_DIGITS = 6;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: TICK_DIGITS });
 
-/** Short enough for an axis. A year keeps its four digits. */
-export function formatTick(value: number): string {
-  if (Math.abs(value) >= 1e4 && !isExtreme(value)) return withMinus(compact.format(value));
+/** Short enough for an axis, and in the same style as the other `ticks`. A year keeps its four digits. */
+export function formatTick(value: number, _?: number, ticks: readonly number[] = [value]): string {
+  if (ticks.some((tick) => Math.abs(tick) >= 1e4) && !isExtreme(value)) return withMinus(compact.format(value));
   return formatNumber(value, TICK_DIGITS).replace(",", "");
+}
+
+/** An accuracy reads 100% only if no row is wrong. */
+export function formatScore(metric: string, value: number): string {
+  if (metric === "accuracy") return `${(value < 1 ? Math.min(100 * value, 99.9) : 100 * value).toFixed(1)}%`;
+  return Math.abs(value) >= 1e-3 && Math.abs(value) < 1000 ? withMinus(value.toPrecision(4)) : formatNumber(value);
 }
 
 export function plural(count: number, noun: string): string {

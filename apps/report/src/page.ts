@@ -43,7 +43,7 @@ export function pageHtml(document: Document, findings: Findings, sources: Source
       "section",
       { class: "cards", "aria-label": "Summary" },
       modelCard(document, facts),
-      scores && scoresCard(document, scores, "Too kind, if the model was trained on these rows.", facts),
+      scores && scoresCard(document, scores, "Optimistic if the model was trained on these rows.", facts),
       learning && learningCard(document, learning),
     ),
     ...findingSections(document, findings),

@@ -26,7 +26,8 @@ summary { cursor: pointer; color: var(--muted); font-size: 13px; }
 .masthead .note { font-size: 15px; }
 .eyebrow { color: var(--series-1); font-size: 14px; font-weight: 600; }
 .note { color: var(--muted); font-size: 13px; }
-.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 320px), 1fr)); gap: 16px; }
+.cards { display: flex; flex-wrap: wrap; gap: 16px; }
+.cards .card { flex: 1 1 max(320px, 30%); }
 .card {
   display: flex; flex-direction: column; gap: 12px; min-width: 0; padding: 16px 18px;
   background: var(--card); border: 1px solid var(--line); border-radius: 12px; break-inside: avoid;

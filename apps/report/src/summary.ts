@@ -2,7 +2,7 @@
 import { formatValue, type Json } from "boostwood";
 import type { Facts } from "./analysis/analyse.js";
 import { card, elementsOf } from "./elements.js";
-import { formatNumber, metricTitle, plural } from "./format.js";
+import { formatNumber, formatScore, metricTitle, plural } from "./format.js";
 
 const MOST_CLASSES_NAMED = 8;
 
@@ -45,13 +45,13 @@ export function scoresCard(
   note: string,
   { estimate }: Facts,
 ): HTMLElement {
-  const tiles = Object.entries(scores).map(([metric, value]) => {
-    return [metricTitle(metric), metric === "accuracy" ? `${(100 * value).toFixed(1)}%` : formatNumber(value)] as const;
-  });
+  const tiles = Object.entries(scores).map(
+    ([metric, value]) => [metricTitle(metric), formatScore(metric, value)] as const,
+  );
   const expected =
     estimate &&
-    `${metricTitle(estimate.metric)} as training estimated it: ${formatNumber(estimate.value)}. ` +
-      `The best constant gets ${formatNumber(estimate.constant)}.`;
+    `${metricTitle(estimate.metric)} as training estimated it: ${formatScore(estimate.metric, estimate.value)}. ` +
+      `The best constant gets ${formatScore(estimate.metric, estimate.constant)}.`;
   return card(
     document,
     "Scores",

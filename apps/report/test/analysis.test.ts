@@ -29,7 +29,7 @@ test("the confusion matrix counts what classify says", async () => {
   const count = (actual, guess) =>
     data.filter(({ answer }, row) => answer === actual && predicted[row] === guess).length;
   const counts = model.classes.map((actual) => model.classes.map((guess) => count(actual, guess)));
-  expect(analyse(model, data, {}).fit.confusion).toEqual({ names: model.classes, counts });
+  expect(analyse(model, data, {}).fit.confusion).toEqual({ names: model.classes, counts, pooled: 0 });
 });
 
 test("of many classes, the commonest are shown and no row is lost", async () => {

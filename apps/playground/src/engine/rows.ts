@@ -1,6 +1,7 @@
 /** One row at a time: its values as the user knows them, and what the model makes of them. */
 import { encodeFeatures, rowReader, type FeatureMatrix } from "@boostwood/model";
-import { columnOf, decodeValue, formatValue, outputNames, reasons } from "boostwood";
+import { namesOfOutputs } from "@boostwood/report";
+import { columnOf, decodeValue, formatValue, reasons } from "boostwood";
 import type { Column, Feature, FeatureValue, Label, Model, Reason, Table } from "boostwood";
 
 export interface Field {
@@ -88,7 +89,7 @@ export class Rows {
 
   judge(values: FeatureValue[]): Verdict {
     const { model } = this;
-    const names = outputNames(model);
+    const names = namesOfOutputs(model);
     const outputs = Array.from(model.predict([values]), (value, output) => ({ name: names[output], value }));
     const [explanation] = reasons(model, [values], { top: MOST_REASONS });
     return {

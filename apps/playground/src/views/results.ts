@@ -3,6 +3,7 @@ import {
   card,
   findingSections,
   formatNumber,
+  formatScore,
   learningCard,
   metricTitle,
   modelCard,
@@ -30,15 +31,16 @@ export function clearResults({ data }: Opened): void {
 }
 
 export function showProgress({ round, rounds, stage, scores }: Progress, learning: Learning | undefined): void {
-  const figure = (term: string, value: number): HTMLElement =>
-    h("div", {}, h("dt", {}, term), h("dd", {}, formatNumber(value)));
-  const figures = scores.map(({ set, metric, value }) => figure(`${metricTitle(metric)}, ${set}`, value));
+  const figure = (term: string, text: string): HTMLElement => h("div", {}, h("dt", {}, term), h("dd", {}, text));
+  const figures = scores.map(({ set, metric, value }) =>
+    figure(`${metricTitle(metric)}, ${set}`, formatScore(metric, value)),
+  );
   const bar = h("progress", { value: round, max: rounds, "aria-label": "Rounds" });
   const progress = card(
     document,
     "Training",
-    stage ?? "Stopping keeps what it has learned.",
-    h("dl", "scores", figure("Round", round), ...figures),
+    stage ? `Now: ${stage}.` : "Stopping keeps what it has learned.",
+    h("dl", "scores", figure("Round", formatNumber(round)), ...figures),
     bar,
   );
   byId("summary").replaceChildren(curveCard(learning), progress);

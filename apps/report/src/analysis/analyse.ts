@@ -1,17 +1,12 @@
 /** Everything that a report shows, as plain data that can cross from a worker. */
-import { evaluate, outputNames, rowCount, scoreRows, thinRows } from "boostwood";
+import { evaluate, rowCount, scoreRows } from "boostwood";
 import type { Data, LabelOptions, Label, Model, TrainingRecord } from "boostwood";
 import { dependenceOn, type Dependence } from "./dependence.js";
-import { fitOf, givesChances, type Fit } from "./fit.js";
+import { fitOf, type Fit } from "./fit.js";
 import { rankingsOf, type Ranking } from "./importance.js";
 import { learningOf, type Learning } from "./learning.js";
+import { givesChances, predictsLabels, shownOutputs, type Output } from "./outputs.js";
 import { summarizeShap, type ShapSummary } from "./shap.js";
-
-/** One of the model's outputs that gets a line or a plot of its own. */
-export interface Output {
-  readonly index: number;
-  readonly name: string;
-}
 
 export interface Facts extends Pick<TrainingRecord, "targets" | "settings" | "estimate"> {
   readonly objective?: string;
@@ -36,10 +31,6 @@ export interface Findings {
   readonly dependence: readonly Dependence[];
 }
 
-/** As many as can be told apart by colour. */
-const MOST_OUTPUTS = 6;
-const ROWS_TO_FIND_COMMON_CLASSES = 1000;
-
 function factsOf({ data, classes, outputs, rounds }: Model): Facts {
   const { objective, targets, settings, estimate } = data.training;
   const sizes = { outputs, features: data.schema.features.length, rounds, trees: data.trees.length };
@@ -52,18 +43,6 @@ function factsOf({ data, classes, outputs, rounds }: Model): Facts {
     settings,
     estimate,
   };
-}
-
-/** The first outputs or, of many classes, those that the model expects most often. */
-function shownOutputs(model: Model, data: Data | undefined): Output[] {
-  const all = outputNames(model).map((name, index) => ({ index, name }));
-  if (model.classes && data && all.length > MOST_OUTPUTS) {
-    const totals = new Float64Array(all.length);
-    const chances = model.predict(thinRows(data, ROWS_TO_FIND_COMMON_CLASSES));
-    chances.forEach((chance, cell) => (totals[cell % all.length] += chance));
-    all.sort((a, b) => totals[b.index] - totals[a.index]);
-  }
-  return all.slice(0, MOST_OUTPUTS);
 }
 
 /** Without `answers`, which says where the labels are, nothing is scored. Without `data`, only the model is read. */
@@ -80,7 +59,7 @@ export function analyse(model: Model, data?: Data, answers?: LabelOptions): Find
     outputs,
     scores,
     learning: learningOf(model, labelled),
-    fit: labelled && fitOf(model, scoreRows(model, data, answers), outputs),
+    fit: labelled && predictsLabels(model) ? fitOf(scoreRows(model, data, answers), outputs) : undefined,
     rankings: rankingsOf(model, shap?.strongest, labelled, scores),
     shap: shap?.summaries ?? [],
     dependence: data && shap ? dependenceOn(model, data, shap.strongest, outputs) : [],

@@ -4,6 +4,8 @@ export interface Confusion {
   readonly names: readonly string[];
   /** Weighted rows, by actual class and then by predicted class. */
   readonly counts: readonly (readonly number[])[];
+  /** How many classes share the last line, if any do. */
+  readonly pooled: number;
 }
 
 const MOST_CLASSES = 8;
@@ -27,9 +29,10 @@ export function confusionOf(scored: Scored, classes: readonly Label[]): Confusio
     named = named.sort((a, b) => sizes[b] - sizes[a]).slice(0, MOST_CLASSES - 1);
   }
   const names = named.map((index) => formatValue(classes[index]));
-  if (named.length < classes.length) names.push(`${classes.length - named.length} others`);
+  const pooled = classes.length - named.length;
+  if (pooled > 0) names.push("rest");
   const lineOf = classes.map((_, index) => (named.includes(index) ? named.indexOf(index) : named.length));
   const counts = names.map(() => names.map(() => 0));
   labels.forEach((label, row) => (counts[lineOf[label]][lineOf[predictedClass(scored, row)]] += weights?.[row] ?? 1));
-  return { names, counts };
+  return { names, counts, pooled };
 }

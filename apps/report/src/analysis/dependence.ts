@@ -1,5 +1,5 @@
 import { partialDependence, type Data, type FeatureValue, type Importance, type Model } from "boostwood";
-import type { Output } from "./analyse.js";
+import type { Output } from "./outputs.js";
 
 export interface Dependence {
   readonly feature: string;

@@ -1,8 +1,8 @@
 /** Predictions against the answers. */
-import { objectiveFactories, resolveObjective, type Model, type Scored } from "boostwood";
-import type { Output } from "./analyse.js";
+import type { Scored } from "boostwood";
 import { calibrationOf, rocOf, type Guesses, type Point } from "./chances.js";
 import { confusionOf, type Confusion } from "./confusion.js";
+import { givesChances, type Output } from "./outputs.js";
 import { residualsOf, type Residuals } from "./residuals.js";
 
 export interface Line {
@@ -19,10 +19,6 @@ export interface Fit {
 
 function columnOf(values: Float64Array, { targets }: Scored, index: number): Float64Array {
   return values.subarray(index * targets.rows, (index + 1) * targets.rows);
-}
-
-export function givesChances({ transform }: Pick<Scored, "transform">): boolean {
-  return transform.type === "sigmoid" || transform.type === "softmax";
 }
 
 /** Each output against the rest. */
@@ -56,10 +52,6 @@ function fitOfValues(scored: Scored, outputs: readonly Output[]): Fit {
   return { residuals };
 }
 
-/** Undefined for ranking and survival, whose predictions are not in the labels' terms. */
-export function fitOf(model: Model, scored: Scored, outputs: readonly Output[]): Fit | undefined {
-  const { objective } = model.data.training;
-  const task = objective && Object.hasOwn(objectiveFactories, objective.name) && resolveObjective(objective).task;
-  if (task === "ranking" || task === "survival") return undefined;
-  return model.classes || givesChances(scored) ? fitOfChances(scored, outputs) : fitOfValues(scored, outputs);
+export function fitOf(scored: Scored, outputs: readonly Output[]): Fit {
+  return scored.targets.classes || givesChances(scored) ? fitOfChances(scored, outputs) : fitOfValues(scored, outputs);
 }

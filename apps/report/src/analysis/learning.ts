@@ -20,13 +20,15 @@ const REPLAYED_POINTS = 20;
 const REPLAYED_ROWS = 10_000;
 
 function recorded({ data, rounds }: Model): Learning | undefined {
-  const { history = [] } = data.training;
+  const { history = [], settings } = data.training;
   if (history.length === 0) return undefined;
   const [{ metric, values: watched }] = history;
   const curves = history
     .filter((curve) => curve.metric === metric)
     .map(({ set, values }) => ({ name: set, values, rounds: values.map((_, index) => index + 1) }));
-  return { metric, curves, kept: rounds < watched.length ? rounds : undefined };
+  // The curves of a model that was continued cover only its last run, as do its settings.
+  const kept = Number(settings?.rounds ?? rounds);
+  return { metric, curves, kept: kept < watched.length ? kept : undefined };
 }
 
 /** Scores ever more of the model's rounds, in smaller steps at the start, where the curve bends most. */

@@ -1,6 +1,6 @@
 import { encodeFeatures, rowReader } from "@boostwood/model";
 import { explain, thinRows, type Data, type Importance, type Model } from "boostwood";
-import type { Output } from "./analyse.js";
+import type { Output } from "./outputs.js";
 
 /** One feature's SHAP values, a row each. */
 export interface Swarm {

@@ -43,7 +43,7 @@ function againstDiagonal(document: Document, lines: readonly Line[], about: Comp
   );
 }
 
-const subjectOf = (lines: readonly Line[]): string => (lines.length === 1 ? `“${lines[0].name}”` : "each class");
+const subjectOf = (lines: readonly Line[]): string => (lines.length === 1 ? `“${lines[0].name}”` : "a class");
 
 export function rocCard(document: Document, lines: readonly Line[]): HTMLElement {
   return againstDiagonal(document, lines, {
@@ -71,10 +71,17 @@ const DARK_SHARE = 0.75;
 const WIDEST_CLASS_NAME = 70;
 const GRID_EMS = 22;
 
-export function confusionCard(document: Document, { names, counts }: Confusion): HTMLElement {
+export function confusionCard(document: Document, { names, counts, pooled }: Confusion): HTMLElement {
   const cells = counts.flatMap((line, actual) => {
     const total = line.reduce((a, b) => a + b);
-    return line.map((count, predicted) => ({ actual, predicted, count, share: total && count / total }));
+    // The pooled classes' own cell holds right and wrong rows alike, so it gets no shade.
+    const isMixed = (predicted: number): boolean => pooled > 0 && Math.min(actual, predicted) === names.length - 1;
+    return line.map((count, predicted) => ({
+      actual,
+      predicted,
+      count,
+      share: count && !isMixed(predicted) ? count / total : 0,
+    }));
   });
   type Cell = (typeof cells)[number];
   const place = { x: "predicted", y: "actual" };
@@ -115,5 +122,6 @@ export function confusionCard(document: Document, { names, counts }: Confusion):
       }),
     ],
   });
-  return card(document, "Confusion matrix", "Each line holds the rows of one actual class.", plot);
+  const note = pooled > 0 ? `A line for each actual class. “rest” pools ${pooled}.` : "A line for each actual class.";
+  return card(document, "Confusion matrix", note, plot);
 }

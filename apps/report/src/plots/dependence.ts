@@ -54,8 +54,8 @@ export function dependenceCards(
   areChances: boolean,
 ): HTMLElement[] {
   const prediction = numberAxis(null, { nice: 4, ticks: 4, tickFormat: areChances ? percent : formatTick });
-  const single = areChances ? `Mean chance of “${outputs[0]}”` : `Mean predicted ${outputs[0]}`;
-  const subject = outputs.length === 1 ? single : `Mean ${areChances ? "chance of each class" : "of each output"}`;
+  const which = outputs.length > 1 || outputs[0] === "prediction" ? "" : ` of “${outputs[0]}”`;
+  const subject = `Mean ${areChances ? "chance" : "prediction"}${which}`;
   return all.map((dependence) => {
     const { feature, kind, values } = dependence;
     const plot = draw(document, `${subject} by ${feature}`, {

@@ -56,7 +56,7 @@ export function featureLines(count: number, marginBottom: number): Plot.PlotOpti
 }
 
 export function draw(document: Document, description: string, options: Plot.PlotOptions): Element {
-  const margins = { marginTop: 8, marginRight: 14, marginBottom: 40, marginLeft: 54 };
+  const margins = { marginTop: 8, marginRight: 14, marginBottom: 40, marginLeft: 58 };
   const svg = Plot.plot({ document, className: "plot", width: WIDTH, height: HEIGHT, ...margins, ...options });
   svg.querySelector("style")?.remove();
   svg.setAttribute("font-size", String(FONT_SIZE));

@@ -9,7 +9,10 @@ function wordingOf({ by, metric }: Ranking): [title: string, note: string] {
     case "gain":
       return ["Importance by gain", "Each feature's share of what the splits gained."];
     case "permutation":
-      return ["Importance by shuffling", `${metricTitle(metric!)} is this much worse with the column shuffled.`];
+      return [
+        "Importance by shuffling",
+        `What shuffling a column costs in ${metricTitle(metric!).replace("Log", "log")}.`,
+      ];
     case "shap":
       return ["Importance by SHAP", "How far each feature moves the margin, on average."];
   }

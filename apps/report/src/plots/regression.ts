@@ -30,7 +30,7 @@ export function residualCards(document: Document, { output, dots, bars }: Residu
     marks: [Plot.rectY(bars, { x1: "from", x2: "to", y: "share", fill: seriesColour(0), insetLeft: 1 })],
   });
   return [
-    card(document, "Actual and predicted", `${output}. The diagonal is exact.`, comparison),
+    card(document, "Actual and predicted", `Of “${output}”. The diagonal is exact.`, comparison),
     card(document, "Residuals", "A bend or a funnel shows where the model is off.", scatter),
     card(document, "Size of the errors", "The outermost bars hold all that lies beyond.", histogram),
   ];

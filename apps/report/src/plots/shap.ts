@@ -36,7 +36,7 @@ export function shapCard(document: Document, { output, swarms }: ShapSummary, is
   const plot = draw(document, `SHAP values for ${output}`, {
     ...featureLines(swarms.length, 22),
     marginLeft,
-    x: numberAxis(null, { ticks: 4, inset: 4 }),
+    x: numberAxis(null, { inset: 4 }),
     color: { type: "linear", domain: [0, 0.5, 1], range: RANK_COLOURS },
     marks: [
       axis,
