@@ -2,7 +2,7 @@ import { denseConditions, sparseConditions } from "./conditions";
 import { BLOCK_ROWS, Job, SlicedTree } from "./layout";
 import { addTree } from "./trees";
 
-export { findLeaves } from "./single-row";
+export { walkTrees } from "./single-row";
 
 /** Writes the margins of one block of rows. Trees are added in their order, as the plain walk adds them. */
 export function predictBlock(job: Job, block: i32, thread: i32): void {

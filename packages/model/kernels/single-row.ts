@@ -35,6 +35,8 @@ export class Walk {
   /** The address of a node for each tree: its root, and the leaf that the row reaches. */
   roots: usize;
   reached: usize;
+  /** For each tree, the address of the f64 that it adds to. 0 where the caller adds up the leaves. */
+  targets: usize;
   /** The most steps that any tree takes. */
   depth: i32;
   hasSets: bool;
@@ -80,8 +82,23 @@ function walkTile(first: usize, end: usize, depth: i32, hasSets: bool): void {
   }
 }
 
+/** A sum stays in a register while neighbouring trees add to it. */
+// @inline
+function addLeaves(reached: usize, targets: usize, trees: i32): void {
+  for (const end = targets + trees * 4; targets < end;) {
+    const target = load<usize>(targets);
+    let sum = load<f64>(target);
+    do {
+      sum += changetype<Node>(load<usize>(reached)).threshold;
+      reached += 4;
+      targets += 4;
+    } while (targets < end && load<usize>(targets) == target);
+    store<f64>(target, sum);
+  }
+}
+
 /** Takes the row to a leaf in each of the first `trees` trees. */
-export function findLeaves(walk: Walk, trees: i32, isFloat32: bool): void {
+export function walkTrees(walk: Walk, trees: i32, isFloat32: bool): void {
   // Constant arguments let the compiler make a loop for each case.
   if (isFloat32) fillCells(walk, true);
   else fillCells(walk, false);
@@ -93,4 +110,5 @@ export function findLeaves(walk: Walk, trees: i32, isFloat32: bool): void {
     if (walk.hasSets) walkTile(first, end, walk.depth, true);
     else walkTile(first, end, walk.depth, false);
   }
+  if (walk.targets) addLeaves(walk.reached, walk.targets, trees);
 }

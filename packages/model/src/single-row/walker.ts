@@ -1,4 +1,4 @@
-/** A forest laid out for one row at a time. The kernel finds the leaves, and they are added up here. */
+/** A forest laid out for one row at a time. Vector and linear leaves are found by the kernel, and added up here. */
 import { writeStruct } from "../batch/image.js";
 import { memberRow, type CategorySets, type SetGroup } from "../category-sets.js";
 import type { FloatArray } from "../data.js";
@@ -14,45 +14,28 @@ const FLOAT = 8;
 /** Copying a row whole costs about as much as picking out one in this many of its values. */
 const VALUES_PER_PICK = 8;
 
-/** Neighbouring trees that add a constant to the same output, or one tree with vector or linear leaves. */
-interface Run {
-  readonly output: number;
-  readonly isRich: boolean;
-  end: number;
-}
-
-function runsOf(trees: readonly Tree[]): Run[] {
-  const runs: Run[] = [];
-  trees.forEach(({ output, width, linear }, index) => {
-    const isRich = width > 1 || Boolean(linear?.size);
-    const last = runs.at(-1);
-    if (last?.output === output && !last.isRich && !isRich) last.end++;
-    else runs.push({ output, isRich, end: index + 1 });
-  });
-  return runs;
-}
-
 export class Walker {
   private readonly trees: readonly Tree[];
-  private readonly runs: readonly Run[];
+  private readonly hasPlainLeaves: boolean;
   private readonly groups: readonly (SetGroup & { readonly table: Int32Array })[];
-  private readonly findLeaves: Kernels["findLeaves"];
+  private readonly walkTrees: Kernels["walkTrees"];
   private readonly walk: number;
   /** The kernel's copy of the row, in either precision. */
   private readonly row64: Float64Array;
   private readonly row32: Float32Array;
   /** Whether the row is in each category set, one group after another. */
   private readonly bits: Int32Array;
-  /** By tree: the address of the row's leaf, which starts with its value in `floats`. */
+  /** By tree: the address of the row's leaf. */
   private readonly reached: Uint32Array;
-  private readonly floats: Float64Array;
+  /** The kernel's copy of the sums. */
+  private readonly sums: Float64Array;
   /** By node, from the address `firstNode` on: its number in its own tree. */
   private readonly numbers: Int32Array;
   private readonly firstNode: number;
 
   /** `columns` are those that the trees read. */
   constructor(
-    { trees, schema }: ModelData,
+    { trees, schema, intercept }: ModelData,
     { groups, places }: CategorySets,
     private readonly columns: Int32Array,
   ) {
@@ -69,19 +52,21 @@ export class Walker {
       bits: firstWords.at(-1)! * WORD,
       roots: trees.length * WORD,
       reached: trees.length * WORD,
+      targets: trees.length * WORD,
+      sums: intercept.byteLength,
       nodes: nodeCount * NodeLayout.size,
     });
-    const { walk, missing, bits, nodes, ...fields } = addresses;
+    const { walk, missing, bits, targets, sums, nodes, ...fields } = addresses;
     this.trees = trees;
-    this.runs = runsOf(trees);
+    this.hasPlainLeaves = trees.every((tree) => tree.width === 1 && !tree.linear?.size);
     this.groups = groups.map((group) => ({ ...group, table: new Int32Array(group.members.buffer) }));
-    this.findLeaves = kernels.findLeaves;
+    this.walkTrees = kernels.walkTrees;
     this.walk = walk;
     this.row64 = new Float64Array(buffer, fields.row, width);
     this.row32 = new Float32Array(buffer, fields.row, width);
     this.bits = new Int32Array(buffer, bits, firstWords.at(-1));
     this.reached = new Uint32Array(buffer, fields.reached, trees.length);
-    this.floats = new Float64Array(buffer);
+    this.sums = new Float64Array(buffer, sums, intercept.length);
     this.numbers = new Int32Array(nodeCount);
     this.firstNode = nodes;
 
@@ -94,27 +79,31 @@ export class Walker {
     for (let tree = 0, first = 0; tree < trees.length; first += trees[tree++].feature.length) {
       const root = nodes + first * NodeLayout.size;
       view.setUint32(fields.roots + tree * WORD, root, true);
+      view.setUint32(targets + tree * WORD, sums + trees[tree].output * FLOAT, true);
       depth = Math.max(depth, writeNodes(view, root, trees[tree], places[tree], inputs, this.numbers.subarray(first)));
     }
-    writeStruct(view, walk, WalkLayout, { ...fields, columnCount: columns.length, depth, hasSets: groups.length > 0 });
+    writeStruct(view, walk, WalkLayout, {
+      ...fields,
+      targets: this.hasPlainLeaves ? targets : 0,
+      columnCount: columns.length,
+      depth,
+      hasSets: groups.length > 0,
+    });
   }
 
   /** Adds the first `treeCount` trees to `sums`, for the encoded row that begins at `start`. */
   addTrees(row: FloatArray, start: number, treeCount: number, sums: Float64Array): void {
-    const { runs, reached, floats } = this;
     const isFloat32 = row instanceof Float32Array;
     this.copyRow(row, start, isFloat32 ? this.row32 : this.row64);
     this.lookUpCategories(row, start);
-    this.findLeaves(this.walk, treeCount, +isFloat32);
-    for (let tree = 0, run = 0; tree < treeCount; run++) {
-      const { output, isRich, end } = runs[run];
-      if (isRich) {
-        addLeaf(this.trees[tree], this.numbers[(reached[tree++] - this.firstNode) / NodeLayout.size], row, start, sums);
-      } else {
-        let sum = sums[output];
-        for (const last = Math.min(end, treeCount); tree < last; tree++) sum += floats[reached[tree] >>> 3];
-        sums[output] = sum;
-      }
+    for (let output = 0; output < sums.length; output++) this.sums[output] = sums[output];
+    this.walkTrees(this.walk, treeCount, +isFloat32);
+    if (this.hasPlainLeaves) {
+      for (let output = 0; output < sums.length; output++) sums[output] = this.sums[output];
+    } else {
+      const { trees, numbers, reached, firstNode } = this;
+      for (let i = 0; i < treeCount; i++)
+        addLeaf(trees[i], numbers[(reached[i] - firstNode) / NodeLayout.size], row, start, sums);
     }
   }
 
