@@ -19,29 +19,36 @@ export function linearTerm(
   return value >= 0 && value < starts[feature + 1] - start ? weights[(start + (value | 0)) * outputs + output] : 0;
 }
 
+/** In place of a count of categories. */
+const NUMBER = -1;
+
 /** Adds the terms by rising feature, however the row is stored, so that the sums agree to the bit. */
 export class LinearSummer {
-  private readonly isNumber: Uint8Array;
+  /** By feature: how many categories it has, or `NUMBER`. */
+  private readonly levels: Int32Array;
 
   constructor(
     private readonly terms: LinearTerms,
     private readonly schema: Schema,
   ) {
-    this.isNumber = new Uint8Array(terms.starts.length - 1).map((_, feature) =>
-      Number(schema.features[feature]?.type === "number"),
-    );
+    const { starts } = terms;
+    this.levels = starts
+      .slice(1)
+      .map((end, feature) => (schema.features[feature]?.type === "number" ? NUMBER : end - starts[feature]));
   }
 
-  /** `index` only serves error messages. */
+  /** `index` only serves error messages. The usual terms are spelt out, since V8 boxes what a call returns. */
   addRow(row: FloatArray, start: number, sums: Float64Array, index?: number): void {
-    const { isNumber } = this;
+    const { levels } = this;
     const { starts, weights } = this.terms;
     const outputs = sums.length;
     for (let output = 0; output < outputs; output++) {
       let sum = sums[output];
-      for (let feature = 0; feature < isNumber.length; feature++) {
+      for (let feature = 0; feature < levels.length; feature++) {
         const value = row[start + feature];
-        if (isNumber[feature] === 1 && value - value === 0) sum += weights[starts[feature] * outputs + output] * value;
+        const count = levels[feature];
+        if (count === NUMBER && value - value === 0) sum += weights[starts[feature] * outputs + output] * value;
+        else if (value >= 0 && value < count) sum += weights[(starts[feature] + (value | 0)) * outputs + output];
         else sum += this.term(feature, value, output, outputs, index);
       }
       sums[output] = sum;
@@ -49,35 +56,56 @@ export class LinearSummer {
   }
 
   /** Visits the stored entries, and of the absent ones only those that add something. */
-  sparseAdder(
-    { rowStarts, indices, values, absent }: SparseMatrix,
-    outputs: number,
-  ): (row: number, sums: Float64Array) => void {
+  sparseAdder(matrix: SparseMatrix, outputs: number): (row: number, sums: Float64Array) => void {
+    const { rowStarts, indices, absent } = matrix;
     const absentValue = absent === "zero" ? 0 : NaN;
-    const count = this.isNumber.length;
+    const count = this.levels.length;
     const telling: number[] = [];
     for (let feature = 0; feature < count; feature++) {
       let output = 0;
       while (output < outputs && this.term(feature, absentValue, output, outputs) === 0) output++;
       if (output < outputs) telling.push(feature);
     }
-    telling.push(count);
     return (row, sums) => {
       const end = rowStarts[row + 1];
-      for (let entry = rowStarts[row], next = 0; ;) {
-        const stored = entry < end ? indices[entry] : count;
-        const feature = Math.min(stored, telling[next]);
-        if (feature === count) return;
-        const value = feature === stored ? values[entry++] : absentValue;
-        if (feature === telling[next]) next++;
+      let entry = rowStarts[row];
+      for (const feature of telling) {
+        const first = entry;
+        while (entry < end && indices[entry] <= feature) entry++;
+        this.addEntries(matrix, first, entry, sums, row);
+        if (entry > first && indices[entry - 1] === feature) continue;
         for (let output = 0; output < outputs; output++)
-          sums[output] += this.term(feature, value, output, outputs, row);
+          sums[output] += this.term(feature, absentValue, output, outputs);
       }
+      this.addEntries(matrix, entry, end, sums, row);
     };
   }
 
+  private addEntries(
+    { indices, values }: SparseMatrix,
+    first: number,
+    end: number,
+    sums: Float64Array,
+    row: number,
+  ): void {
+    const { levels } = this;
+    const { starts, weights } = this.terms;
+    const outputs = sums.length;
+    for (let output = 0; output < outputs; output++) {
+      let sum = sums[output];
+      for (let entry = first; entry < end; entry++) {
+        const feature = indices[entry];
+        const value = values[entry];
+        if (levels[feature] === NUMBER && value - value === 0)
+          sum += weights[starts[feature] * outputs + output] * value;
+        else if (feature < levels.length) sum += this.term(feature, value, output, outputs, row);
+      }
+      sums[output] = sum;
+    }
+  }
+
   private term(feature: number, value: number, output: number, outputs: number, index?: number): number {
-    if (Math.abs(value) === Infinity && this.isNumber[feature] === 1) {
+    if (Math.abs(value) === Infinity && this.levels[feature] === NUMBER) {
       throw cellError(value, this.schema.features[feature].name, index, "but a linear model needs finite numbers");
     }
     return linearTerm(this.terms, this.schema, feature, value, output, outputs);

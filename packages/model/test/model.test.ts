@@ -183,6 +183,18 @@ describe("a linear model", () => {
     );
   });
 
+  test("leaves out crosses that it has no terms for", () => {
+    const crosses = [{ features: [1], combinations: Int32Array.of(0, 1) }];
+    const crossed = createModel({ ...linear.data, schema: { ...linear.data.schema, crosses } });
+    for (const rows of Object.values(
+      formsOf([
+        [1, 5, 0],
+        [0, 0, 2],
+      ]),
+    ))
+      expect(crossed.predict(rows)).toEqual(linear.predict(rows));
+  });
+
   test("has no first rounds", () => {
     expect(() => linear.predict([], { rounds: 0 })).toThrow("does not apply to a linear model");
   });
