@@ -34,10 +34,13 @@ function categoryEncoder({ name, labels, codes, unseen }: CategoryFeature, numer
   const numbersAreCodes = codes && (numeric || !types.has("number"));
   let codeOfText: Map<string, number> | undefined;
 
-  /** Where no label has the cell's type, 7 and "7" can only mean the same category. */
+  /** Where no label has the cell's type, 7 and "7" can only mean the same category, and so can two encodings of "é". */
   function matchByText(label: Label): number | undefined {
-    codeOfText ??= new Map(labels.map((known, code) => [String(known), code]));
-    return types.has(typeof label) ? undefined : codeOfText.get(String(label));
+    codeOfText ??= new Map(labels.map((known, code) => [String(known).normalize(), code]));
+    const code = codeOfText.get(String(label).normalize());
+    if (code === undefined || !types.has(typeof label)) return code;
+    // Imported models, which have `codes`, match text exactly, as their libraries do.
+    return !codes && typeof labels[code] === typeof label ? code : undefined;
   }
 
   // A table finds a small whole number in a fraction of a map's time.

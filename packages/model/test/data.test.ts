@@ -258,6 +258,15 @@ describe("encoding", () => {
     expect(encoded(schemaOf({ type: "category", labels: [1, "7"] }), [[7], ["1"]]).flat()).toEqual([NaN, NaN]);
   });
 
+  test("an accent matches whether or not it is a character of its own", () => {
+    const [joined, apart] = ["Orl\u00e9ans", "Orle\u0301ans"];
+    const codesOf = (feature) => encoded(schemaOf({ type: "category", ...feature }), [[joined], [apart]]).flat();
+    expect(codesOf({ labels: ["Lima", joined] })).toEqual([1, 1]);
+    expect(codesOf({ labels: [apart] })).toEqual([0, 0]);
+    expect(codesOf({ labels: [apart, joined] })).toEqual([1, 0]);
+    expect(codesOf({ labels: [joined], codes: {} })).toEqual([0, NaN]);
+  });
+
   test("sparse rows stay sparse where zero means missing", () => {
     const schema = schemaOf(...new Array(50).fill({ type: "number", zeroIsMissing: true }));
     const features = encodeFeatures(schema, sparseOf([[3, ...new Array(49).fill(0)]], "zero"));
