@@ -53,7 +53,7 @@ export function parse(text: string): Fields {
   try {
     value = JSON.parse(text);
   } catch (cause) {
-    throw damaged("its JSON is cut short or malformed", cause);
+    throw damaged(`its JSON is cut short or malformed (${(cause as Error).message.replace(/\s+/g, " ")})`, cause);
   }
   return fieldsOf(restoreNumbers(value, 0), "its content");
 }
@@ -80,6 +80,11 @@ export function arrayOf<T extends NumberArray>(type: new (length: number) => T, 
   return array;
 }
 
+function termsOf(linear: LinearTerms): LinearTerms {
+  const optional = OPTIONAL_TERMS.flatMap((key) => (linear[key] ? [[key, linear[key]] as const] : []));
+  return { starts: linear.starts, weights: linear.weights, ...Object.fromEntries(optional) };
+}
+
 /** The fields in a fixed order, so that the same model has the same bytes however it was put together. */
 export function headOf({ schema, classes, transform, intercept, roundEnds, averaged, linear, training }: Head): Head {
   return {
@@ -89,7 +94,7 @@ export function headOf({ schema, classes, transform, intercept, roundEnds, avera
     intercept,
     roundEnds,
     ...(averaged !== undefined && { averaged }),
-    ...(linear !== undefined && { linear }),
+    ...(linear !== undefined && { linear: termsOf(linear) }),
     training,
   };
 }

@@ -34,6 +34,14 @@ describe.each(["binary", "json"])("the %s form", (format) => {
     expect(new Set(sets)).toEqual(new Set([codes]));
   });
 
+  test("does not depend on the order of a model's fields", () => {
+    const reversed = (fields) => Object.fromEntries(Object.entries(fields).reverse());
+    const { linear: data } = SAMPLE_MODELS;
+    expect(serializeModel(reversed({ ...data, linear: reversed(data.linear) }), { format })).toEqual(
+      serializeModel(data, { format }),
+    );
+  });
+
   test("refuses to save a model that would not load", () => {
     expect(() => serializeModel({ ...sample, roundEnds: [1] }, { format })).toThrow("rounds do not add up");
   });
