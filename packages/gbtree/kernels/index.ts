@@ -6,4 +6,4 @@ export { columnSlots, passColumns } from "./histogram";
 export { addToBundle, addToJoint, addToSparseRows, claimRows, listEntries, transpose } from "./packing";
 export { route } from "./route";
 export { addSizes, drawRows, dropoutFraction } from "./sample";
-export { groupBins } from "./search/numeric";
+export { groupBins } from "./search/bounds";

@@ -1,12 +1,14 @@
 /**
  * The sums of some rows, as two 64-bit integers in one vector: the gradient, then the hessian with the row count in
- * its low bits. Integer sums are exact, so no model depends on the order in which threads add rows up.
+ * its low bits. Both are shifted to the top of their lanes, so that 32 bits of each give a coarse copy.
+ * Integer sums are exact, so no model depends on the order in which threads add rows up.
  */
 import { Span } from "./support/span";
 
 export type Sums = v128;
 export type Histogram = Span<Sums>;
 export const SLOT_BYTES = 16;
+export const GRADIENT_SHIFT = 12;
 
 /** Adding this to a float below 2^51 rounds it to an integer, which then stands in the low bits of the result. */
 export const ROUNDER: f64 = 6755399441055744.0;
@@ -18,7 +20,7 @@ export function noSums(): Sums {
 
 // @inline
 export function gradientOf(sums: Sums): f64 {
-  return i64x2.extract_lane(sums, 0) as f64;
+  return (i64x2.extract_lane(sums, 0) >> GRADIENT_SHIFT) as f64;
 }
 
 // @inline

@@ -43,9 +43,9 @@ function allocateScratch({ workspace, matrix, limits }: GrowerPlan): Block<Uint3
   const search = (): Struct<typeof generated.SearchLayout> =>
     workspace.struct(generated.SearchLayout, {
       allowed: workspace.allocate(matrix.binned.bins.length),
-      groupEnds: workspace.allocate(SUMS_BYTES * groups),
-      groupRanges: workspace.allocate(SUMS_BYTES * groups),
-      groupBounds: workspace.allocate(8 * groups),
+      groupStarts: workspace.allocate(SUMS_BYTES * groups),
+      groupBoxes: workspace.allocate(SUMS_BYTES * groups),
+      groupBounds: workspace.allocate(4 * groups),
       categoryKeys: workspace.allocate(8 * limits.maxBins),
     });
   return perThread(workspace, () =>

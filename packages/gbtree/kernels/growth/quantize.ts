@@ -1,13 +1,13 @@
 /** Rounds one output's gradients and hessians to the finest grid on which their totals still fit in `Sums`. */
 import { scaleRules } from "../search/rules";
-import { firstLanes, noSums, ROUNDER, secondLanes, Sums } from "../sums";
+import { firstLanes, GRADIENT_SHIFT, noSums, ROUNDER, secondLanes, Sums } from "../sums";
 import { ceilingDivide, Span } from "../support/span";
 import { Grower, RunTotals, Step } from "./grower";
 
 /** Fixed, so that the floating-point totals do not depend on the number of threads. */
 const RUN_ROWS = 16_384;
-/** One bit short of what the rounder takes, which leaves room for every row rounding up. */
-const TOTAL_BITS = 50;
+/** Of a lane. That is one bit short of its sign, which leaves room for every row rounding up. */
+const TOTAL_BITS = 62;
 /** These keep products of scales and penalties finite. */
 const MAX_GRADIENT_EXPONENT = 400;
 const MAX_HESSIAN_EXPONENT = 200;
@@ -91,9 +91,9 @@ export function chooseUnits(grower: Grower): bool {
   if (!isFinite(absolutes) || !isFinite(hessians)) return false;
 
   const rules = grower.rules;
-  rules.countBits = 32 - clz(grower.matrix.rows);
-  const gradientScale = scaleFor(absolutes, TOTAL_BITS, MAX_GRADIENT_EXPONENT);
-  const hessianScale = scaleFor(hessians, min(TOTAL_BITS, 63 - rules.countBits), MAX_HESSIAN_EXPONENT);
+  rules.countBits = max(32 - clz(grower.matrix.rows), GRADIENT_SHIFT);
+  const gradientScale = scaleFor(absolutes, TOTAL_BITS - GRADIENT_SHIFT, MAX_GRADIENT_EXPONENT);
+  const hessianScale = scaleFor(hessians, TOTAL_BITS - rules.countBits, MAX_HESSIAN_EXPONENT);
   scaleRules(rules, gradientScale, hessianScale);
   const noise = grower.settings.splitNoise * sqrt(squares / hessians / rules.gainUnit);
   rules.noise = isFinite(noise) ? noise : 0;
@@ -111,7 +111,8 @@ function quantizeRows(grower: Grower, row: i32, end: i32, sampled: bool): Sums {
   const hessianScale = f64x2.splat(grower.rules.hessianScale);
   const countBits = grower.rules.countBits;
   const rounder = f64x2.splat(ROUNDER);
-  // Subtracting this takes the rounder's bits out again, and counts the row.
+  // Subtracting these takes out what the shifts leave of the rounder, and counts the row.
+  const gradientExcess = i64x2.splat(reinterpret<i64>(ROUNDER) << GRADIENT_SHIFT);
   const hessianExcess = i64x2.splat((reinterpret<i64>(ROUNDER) << countBits) - 1);
   let total = noSums();
   do {
@@ -121,7 +122,7 @@ function quantizeRows(grower: Grower, row: i32, end: i32, sampled: bool): Sums {
       g = f64x2.mul(g, factorsAt(factors, row));
       h = f64x2.mul(h, factorsAt(factors, row));
     }
-    g = i64x2.sub(f64x2.add(f64x2.mul(g, gradientScale), rounder), rounder);
+    g = i64x2.sub(i64x2.shl(f64x2.add(f64x2.mul(g, gradientScale), rounder), GRADIENT_SHIFT), gradientExcess);
     h = i64x2.sub(i64x2.shl(f64x2.add(f64x2.mul(h, hessianScale), rounder), countBits), hessianExcess);
     if (sampled) h = v128.and(h, f64x2.gt(factorsAt(factors, row), f64x2.splat(0)));
     const first = firstLanes(g, h);

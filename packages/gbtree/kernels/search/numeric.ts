@@ -1,11 +1,8 @@
-/**
- * Finds a numeric feature's best threshold by branch and bound. A split's score is convex in its left sums, so over a
- * group of bins it is greatest at a corner of the box that those sums stay in. Finding the box costs three vector
- * operations a bin, and only the few groups whose corners beat the best score so far are scored bin by bin.
- */
+/** Finds a numeric feature's best threshold. Only the groups of bins whose bound beats the best so far are scored. */
 import {
   countOf,
   firstLanes,
+  GRADIENT_SHIFT,
   gradientOf,
   hasRows,
   hessianOf,
@@ -13,57 +10,29 @@ import {
   noSums,
   ROUNDER,
   secondLanes,
-  SLOT_BYTES,
   sumBins,
   Sums,
 } from "../sums";
 import { mix, randomBelow } from "../support/random";
+import { ceilingDivide } from "../support/span";
+import { BOUNDED_AT_ONCE, boundGroups, boundToReach, GROUP_BINS, measureGroups } from "./bounds";
 import { Split } from "./node";
 import { candidateAt, consider, considerBothWays, placeOf, Search, sendsMissingLeft, SLACK } from "./search";
 
-const GROUP_BINS = 16;
-
-export function groupBins(): i32 {
-  return GROUP_BINS;
-}
-
-/** Records each group's running total at its end, and the least and greatest gradient sum within the group alone. */
-function measureGroups(search: Search, bins: Histogram, binCount: i32): void {
-  // Offset by the rounder, an integer's bits are also a float that orders as it does, and floats have min and max.
-  const offset = f64x2.splat(ROUNDER);
-  const ends = search.groupEnds;
-  const ranges = search.groupRanges;
-  let total = noSums();
-  for (let first = 0, group = 0; first < binCount; first += GROUP_BINS, group++) {
-    let cursor = bins.at(first);
-    const stop = bins.at(min(first + GROUP_BINS, binCount));
-    let running = i64x2.add(offset, v128.load(cursor));
-    let least = running;
-    let greatest = running;
-    for (cursor += SLOT_BYTES; cursor + 5 * SLOT_BYTES <= stop; cursor += 5 * SLOT_BYTES) {
-      const a = i64x2.add(running, v128.load(cursor));
-      const b = i64x2.add(a, v128.load(cursor, SLOT_BYTES));
-      const c = i64x2.add(b, v128.load(cursor, 2 * SLOT_BYTES));
-      const d = i64x2.add(c, v128.load(cursor, 3 * SLOT_BYTES));
-      running = i64x2.add(d, v128.load(cursor, 4 * SLOT_BYTES));
-      least = f64x2.pmin(f64x2.pmin(least, running), f64x2.pmin(f64x2.pmin(a, b), f64x2.pmin(c, d)));
-      greatest = f64x2.pmax(f64x2.pmax(greatest, running), f64x2.pmax(f64x2.pmax(a, b), f64x2.pmax(c, d)));
-    }
-    for (; cursor < stop; cursor += SLOT_BYTES) {
-      running = i64x2.add(running, v128.load(cursor));
-      least = f64x2.pmin(least, running);
-      greatest = f64x2.pmax(greatest, running);
-    }
-    total = i64x2.add(total, i64x2.sub(running, offset));
-    ends[group] = total;
-    ranges[group] = f64x2.sub(firstLanes(least, greatest), offset);
-  }
-}
+/** Up to this many bins are scored without bounding them first. */
+const FEW_BINS = 12;
 
 // @inline
-function toFloats(integers: v128): v128 {
+function hessiansAsFloats(lanes: v128, countBits: i32): v128 {
   const rounder = f64x2.splat(ROUNDER);
-  return f64x2.sub(i64x2.add(integers, rounder), rounder);
+  return f64x2.sub(i64x2.add(i64x2.shr_u(lanes, countBits), rounder), rounder);
+}
+
+/** There is no quick signed shift. An unsigned one leaves the sign on the rounder's one mantissa bit, which serves. */
+// @inline
+function gradientsAsFloats(lanes: v128): v128 {
+  const rounder = f64x2.splat(ROUNDER);
+  return f64x2.sub(v128.xor(i64x2.shr_u(lanes, GRADIENT_SHIFT), rounder), rounder);
 }
 
 /** The numerators of two scores, over the denominators `leftCurvature × rightCurvature`. */
@@ -74,48 +43,6 @@ function numerators(leftGradient: v128, nodeGradient: v128, leftCurvature: v128,
     f64x2.mul(f64x2.mul(leftGradient, leftGradient), rightCurvature),
     f64x2.mul(f64x2.mul(rightGradient, rightGradient), leftCurvature),
   );
-}
-
-/** Bounds each group's score, with `base` on the left besides. Returns the most promising group, or -1 for none. */
-function boundGroups(search: Search, groups: i32, base: Sums): i32 {
-  const rules = search.rules;
-  const countBits = rules.countBits;
-  const nodeHessian = hessianOf(search.node.sums, countBits);
-  const nodeGradient = f64x2.splat(gradientOf(search.node.sums));
-  const leastHessian = f64x2.splat(rules.minHessian);
-  const mostHessian = f64x2.splat(nodeHessian - rules.minHessian);
-  const l2 = f64x2.splat(search.l2);
-  const nodeCurvature = f64x2.splat(nodeHessian + search.l2);
-  const ends = search.groupEnds;
-  const ranges = search.groupRanges;
-  const bounds = search.groupBounds;
-
-  let highest = f64x2.splat(0);
-  let start = base;
-  for (let group = 0; group < groups; group++) {
-    const end = i64x2.add(base, ends[group]);
-    const reached = toFloats(i64x2.shr_u(secondLanes(start, end), countBits));
-    const hessians = f64x2.pmin(f64x2.pmax(reached, leastHessian), mostHessian);
-    const left = f64x2.add(hessians, l2);
-    const right = f64x2.sub(nodeCurvature, hessians);
-    const gradients = f64x2.add(toFloats(firstLanes(start, start)), ranges[group]);
-    const corners = f64x2.div(
-      f64x2.pmax(
-        numerators(firstLanes(gradients, gradients), nodeGradient, left, right),
-        numerators(secondLanes(gradients, gradients), nodeGradient, left, right),
-      ),
-      f64x2.mul(left, right),
-    );
-    const bound = f64x2.pmax(corners, secondLanes(corners, corners));
-    bounds[group] = f64x2.extract_lane(bound, 0);
-    highest = f64x2.pmax(highest, bound);
-    start = end;
-  }
-  const highestBound = f64x2.extract_lane(highest, 0);
-  if (highestBound < search.score * SLACK) return -1;
-  let top = 0;
-  while (top < groups - 1 && bounds[top] != highestBound) top++;
-  return top;
 }
 
 /** Scores the thresholds after bins `first` up to `end`, two at a time and without dividing unless one may win. */
@@ -134,11 +61,11 @@ function scanBins(search: Search, bins: Histogram, first: i32, end: i32, left: S
     const middle = i64x2.add(left, bins[bin]);
     left = i64x2.add(middle, bins[bin + 1]);
     const counted = secondLanes(middle, left);
-    const hessians = toFloats(i64x2.shr_u(counted, countBits));
+    const hessians = hessiansAsFloats(counted, countBits);
     const leftCurvature = f64x2.add(hessians, l2);
     const rightCurvature = f64x2.sub(nodeCurvature, hessians);
     const promising = f64x2.ge(
-      numerators(toFloats(firstLanes(middle, left)), nodeGradient, leftCurvature, rightCurvature),
+      numerators(gradientsAsFloats(firstLanes(middle, left)), nodeGradient, leftCurvature, rightCurvature),
       f64x2.mul(f64x2.splat(search.score * SLACK), f64x2.mul(leftCurvature, rightCurvature)),
     );
     const heavyEnough = v128.and(f64x2.ge(hessians, leastHessian), f64x2.le(hessians, mostHessian));
@@ -153,20 +80,31 @@ function scanBins(search: Search, bins: Histogram, first: i32, end: i32, left: S
 // @inline
 function scanGroup(search: Search, bins: Histogram, binCount: i32, group: i32, base: Sums, missingLeft: i32): void {
   const first = group * GROUP_BINS;
-  const left = group ? i64x2.add(base, search.groupEnds[group - 1]) : base;
+  const left = i64x2.add(base, search.groupStarts[group]);
   scanBins(search, bins, first, min(first + GROUP_BINS, binCount), left, missingLeft);
 }
 
+/** The first group from `group` on whose bound is at least `least`, or one past the end. */
+// @inline
+function nextGroup(search: Search, group: i32, groups: i32, least: v128): i32 {
+  for (; group < groups; group += BOUNDED_AT_ONCE) {
+    const reaching = i32x4.bitmask(f32x4.ge(v128.load(search.groupBounds.at(group)), least));
+    if (reaching) return group + ctz(reaching);
+  }
+  return groups;
+}
+
 function scanThresholds(search: Search, bins: Histogram, binCount: i32, base: Sums, missingLeft: i32): void {
-  if (binCount <= 2 * GROUP_BINS) return scanBins(search, bins, 0, binCount, base, missingLeft);
+  if (binCount <= FEW_BINS) return scanBins(search, bins, 0, binCount, base, missingLeft);
   if (!missingLeft) measureGroups(search, bins, binCount);
-  const groups = (binCount + GROUP_BINS - 1) / GROUP_BINS;
-  const top = boundGroups(search, groups, base);
-  if (top < 0) return;
+  const groups = ceilingDivide(binCount, GROUP_BINS);
+  const highest = boundGroups(search, groups, base);
+  if (!v128.any_true(f32x4.ge(highest, boundToReach(search)))) return;
+  // The most promising group goes first, so that it raises the bar for the others.
+  const top = nextGroup(search, 0, groups, highest);
   scanGroup(search, bins, binCount, top, base, missingLeft);
-  for (let group = 0; group < groups; group++) {
-    if (group == top || search.groupBounds[group] < search.score * SLACK) continue;
-    scanGroup(search, bins, binCount, group, base, missingLeft);
+  for (let group = 0; (group = nextGroup(search, group, groups, boundToReach(search))) < groups; group++) {
+    if (group != top) scanGroup(search, bins, binCount, group, base, missingLeft);
   }
 }
 

@@ -31,9 +31,9 @@ export class Search {
   /** By feature: whether this node may split on it. */
   allowed: Span<bool>;
   /** Scratch, by group of bins. */
-  groupEnds: Span<Sums>;
-  groupRanges: Span<v128>;
-  groupBounds: Span<f64>;
+  groupStarts: Span<Sums>;
+  groupBoxes: Span<v128>;
+  groupBounds: Span<f32>;
   /** Scratch, by bin. */
   categoryKeys: Span<i64>;
   /** How many of those hold a category of the current feature. */
