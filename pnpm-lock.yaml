@@ -227,9 +227,6 @@ importers:
       '@boostwood/serialize':
         specifier: workspace:^
         version: link:../serialize
-      '@boostwood/tune':
-        specifier: workspace:^
-        version: link:../tune
       bullmq:
         specifier: ^6.9.0
         version: 6.9.0(ioredis@6.2.0)

@@ -99,7 +99,18 @@ describe.each([
     await install(project, `@types/node@${devDependencies["@types/node"]}`);
     for (const module of ["nodenext", "preserve"]) {
       expect(
-        await tool(project, "tsc", "--noEmit", "--strict", "--types", "node", "--module", module, "types.ts"),
+        await tool(
+          project,
+          "tsc",
+          "--noEmit",
+          "--strict",
+          "--skipDefaultLibCheck",
+          "--types",
+          "node",
+          "--module",
+          module,
+          "types.ts",
+        ),
       ).toBe("");
     }
   });
