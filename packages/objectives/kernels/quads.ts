@@ -2,7 +2,7 @@
  * Four rows at a time in float32, for the two losses that most runs use. It doubles their speed, and a probability
  * needs no more than the seven digits that XGBoost and LightGBM keep. Margins and weights stay in float64.
  */
-import { emit, PAIR, RowJob } from "./rows";
+import { PAIR } from "./rows";
 
 /** Four rows of a column of doubles. */
 export const QUAD: usize = 32;
@@ -30,28 +30,46 @@ function upperPair(values: v128): v128 {
 }
 
 // @inline
-export function emitQuad(job: RowJob, at: usize, gradient: v128, hessian: v128, columnOffset: usize = 0): void {
-  if (!job.weights && at + QUAD <= job.columnBytes) {
-    const gradients = job.gradients + columnOffset + at;
-    const hessians = job.hessians + columnOffset + at;
-    v128.store(gradients, f64x2.promote_low_f32x4(gradient));
-    v128.store(gradients, upperPair(gradient), PAIR);
-    v128.store(hessians, f64x2.promote_low_f32x4(hessian));
-    v128.store(hessians, upperPair(hessian), PAIR);
-  } else {
-    emit(job, at, f64x2.promote_low_f32x4(gradient), f64x2.promote_low_f32x4(hessian), columnOffset);
-    if (at + PAIR < job.columnBytes) emit(job, at + PAIR, upperPair(gradient), upperPair(hessian), columnOffset);
-  }
+export function storeQuad(address: usize, values: v128): void {
+  v128.store(address, f64x2.promote_low_f32x4(values));
+  v128.store(address, upperPair(values), PAIR);
+}
+
+/** V8 builds a vector constant anew at each use, in three instructions. From here it takes one load. */
+@unmanaged
+export class QuadConstants {
+  one: v128;
+  lowest: v128;
+  highest: v128;
+  log2e: v128;
+  rounder: v128;
+  ln2: v128;
+  evenHigh: v128;
+  evenLow: v128;
+  oddLow: v128;
+}
+
+export function fillConstants(constants: QuadConstants): void {
+  constants.one = quad(1);
+  constants.lowest = quad(-MAX_EXPONENT);
+  constants.highest = quad(MAX_EXPONENT);
+  constants.log2e = quad(Mathf.LOG2E);
+  constants.rounder = quad(BIASED_ROUNDER);
+  constants.ln2 = quad(Mathf.LN2);
+  constants.evenHigh = quad(12);
+  constants.evenLow = quad(120);
+  constants.oddLow = quad(60);
 }
 
 /** 2^k × e^r, with e^r from the [3/3] Padé polynomials: good to float32 for |r| ≤ ln(2)/2. */
 // @inline
-export function expQuad(exponent: v128): v128 {
-  const x = f32x4.pmin(f32x4.pmax(exponent, quad(-MAX_EXPONENT)), quad(MAX_EXPONENT));
-  const biased = f32x4.add(f32x4.mul(x, quad(Mathf.LOG2E)), quad(BIASED_ROUNDER));
-  const r = f32x4.sub(x, f32x4.mul(f32x4.sub(biased, quad(BIASED_ROUNDER)), quad(Mathf.LN2)));
+export function expQuad(exponent: v128, constants: QuadConstants): v128 {
+  const x = f32x4.pmin(f32x4.pmax(exponent, constants.lowest), constants.highest);
+  const rounder = constants.rounder;
+  const biased = f32x4.add(f32x4.mul(x, constants.log2e), rounder);
+  const r = f32x4.sub(x, f32x4.mul(f32x4.sub(biased, rounder), constants.ln2));
   const square = f32x4.mul(r, r);
-  const even = f32x4.add(f32x4.mul(square, quad(12)), quad(120));
-  const odd = f32x4.mul(r, f32x4.add(square, quad(60)));
+  const even = f32x4.add(f32x4.mul(square, constants.evenHigh), constants.evenLow);
+  const odd = f32x4.mul(r, f32x4.add(square, constants.oddLow));
   return f32x4.mul(f32x4.div(f32x4.add(even, odd), f32x4.sub(even, odd)), i32x4.shl(biased, MANTISSA_BITS));
 }

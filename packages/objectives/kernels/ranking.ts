@@ -1,6 +1,6 @@
 /** LambdaRank (Burges, 2010): within a group, each pair of rows with different labels pushes the better row up. */
 import { first, log, pair } from "./math";
-import { expQuad, quad } from "./quads";
+import { expQuad, quad, QuadConstants } from "./quads";
 import { DOUBLE, RowJob } from "./rows";
 
 const WORD: usize = 4;
@@ -89,6 +89,7 @@ function merge(margins: usize, left: usize, middle: usize, end: usize, to: usize
 
 function gather(job: RankingJob, ranked: RankedGroup, order: usize, bytes: usize): void {
   const best = load<f64>(job.margins + load<u32>(order));
+  const constants = changetype<QuadConstants>(job.constants);
   const worst = load<f64>(job.margins + load<u32>(order + bytes - WORD));
   // Centred for the range of float32 powers, but never at the cost of the top ranks.
   const center = max((best + worst) / 2, best - 30 / <f64>job.sigmoid);
@@ -98,7 +99,7 @@ function gather(job: RankingJob, ranked: RankedGroup, order: usize, bytes: usize
     store<f32>(ranked.gains + at, <f32>load<f64>(job.labels + row));
   }
   for (let at: usize = 0; at < bytes; at += VECTOR) {
-    v128.store(ranked.powers + at, expQuad(f32x4.mul(v128.load(ranked.scores + at), quad(job.sigmoid))));
+    v128.store(ranked.powers + at, expQuad(f32x4.mul(v128.load(ranked.scores + at), quad(job.sigmoid)), constants));
     v128.store(ranked.gradients + at, quad(0));
     v128.store(ranked.hessians + at, quad(0));
   }

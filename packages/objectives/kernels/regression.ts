@@ -1,5 +1,5 @@
 import { exp, log, mulAdd, pair } from "./math";
-import { emit, labelsAt, marginsAt, PAIR, RowJob, taskEnd, taskStart } from "./rows";
+import { emit, labelsAt, marginsAt, PAIR, RowJob, taskEnd, taskStart, weigh } from "./rows";
 
 // @inline
 function residualsAt(job: RowJob, at: usize): v128 {
@@ -15,12 +15,14 @@ export function squared(job: RowJob, task: i32): void {
   for (let at = taskStart(job, task), end = taskEnd(job, task); at < end; at += PAIR) {
     emit(job, at, residualsAt(job, at), pair(1));
   }
+  weigh(job, task);
 }
 
 export function absolute(job: RowJob, task: i32): void {
   for (let at = taskStart(job, task), end = taskEnd(job, task); at < end; at += PAIR) {
     emit(job, at, signOf(residualsAt(job, at)), pair(1));
   }
+  weigh(job, task);
 }
 
 export function absolutePercentage(job: RowJob, task: i32): void {
@@ -28,6 +30,7 @@ export function absolutePercentage(job: RowJob, task: i32): void {
     const size = f64x2.pmax(f64x2.abs(labelsAt(job, at)), pair(1));
     emit(job, at, f64x2.div(signOf(residualsAt(job, at)), size), pair(1));
   }
+  weigh(job, task);
 }
 
 @unmanaged
@@ -41,6 +44,7 @@ export function quantile(job: LevelJob, task: i32): void {
   for (let at = taskStart(job, task), end = taskEnd(job, task); at < end; at += PAIR) {
     emit(job, at, v128.bitselect(over, under, f64x2.ge(residualsAt(job, at), pair(0))), pair(1));
   }
+  weigh(job, task);
 }
 
 export function expectile(job: LevelJob, task: i32): void {
@@ -51,6 +55,7 @@ export function expectile(job: LevelJob, task: i32): void {
     const side = v128.bitselect(over, under, f64x2.ge(residual, pair(0)));
     emit(job, at, f64x2.mul(side, residual), side);
   }
+  weigh(job, task);
 }
 
 /** A loss that turns from squared to absolute at a residual of about `width`. */
@@ -67,6 +72,7 @@ export function huber(job: RobustJob, task: i32): void {
   for (let at = taskStart(job, task), end = taskEnd(job, task); at < end; at += PAIR) {
     emit(job, at, f64x2.pmin(f64x2.pmax(residualsAt(job, at), low), high), pair(1));
   }
+  weigh(job, task);
 }
 
 export function pseudoHuber(job: RobustJob, task: i32): void {
@@ -78,6 +84,7 @@ export function pseudoHuber(job: RobustJob, task: i32): void {
     const hessian = job.newton ? f64x2.mul(damping, f64x2.mul(damping, damping)) : damping;
     emit(job, at, f64x2.mul(residual, damping), hessian);
   }
+  weigh(job, task);
 }
 
 export function fair(job: RobustJob, task: i32): void {
@@ -87,6 +94,7 @@ export function fair(job: RobustJob, task: i32): void {
     const damping = f64x2.div(width, f64x2.add(f64x2.abs(residual), width));
     emit(job, at, f64x2.mul(residual, damping), job.newton ? f64x2.mul(damping, damping) : damping);
   }
+  weigh(job, task);
 }
 
 const MIN_SQUARED_LOG_HESSIAN: f64 = 1e-6;
@@ -101,6 +109,7 @@ export function squaredLog(job: RowJob, task: i32): void {
     const hessian = f64x2.mul(f64x2.sub(pair(1), error), f64x2.mul(slope, slope));
     emit(job, at, f64x2.mul(error, slope), f64x2.pmax(hessian, pair(MIN_SQUARED_LOG_HESSIAN)));
   }
+  weigh(job, task);
 }
 
 /** No row asks for a longer step on a log scale, so one huge count cannot send its leaf to infinity. */
@@ -122,6 +131,7 @@ export function poisson(job: PoissonJob, task: i32): void {
     const mean = exp(marginsAt(job, at));
     emitBounded(job, at, f64x2.sub(mean, labelsAt(job, at)), f64x2.mul(mean, caution));
   }
+  weigh(job, task);
 }
 
 export function gamma(job: RowJob, task: i32): void {
@@ -129,6 +139,7 @@ export function gamma(job: RowJob, task: i32): void {
     const ratio = f64x2.mul(labelsAt(job, at), exp(f64x2.neg(marginsAt(job, at))));
     emitBounded(job, at, f64x2.sub(pair(1), ratio), ratio);
   }
+  weigh(job, task);
 }
 
 @unmanaged
@@ -146,4 +157,5 @@ export function tweedie(job: TweedieJob, task: i32): void {
     const hessian = f64x2.sub(f64x2.mul(rising, expected), f64x2.mul(falling, observed));
     emitBounded(job, at, f64x2.sub(expected, observed), hessian);
   }
+  weigh(job, task);
 }

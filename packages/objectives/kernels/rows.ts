@@ -14,6 +14,8 @@ export class RowJob {
   margins: usize = 0;
   gradients: usize = 0;
   hessians: usize = 0;
+  /** The `QuadConstants`. */
+  constants: usize = 0;
 }
 
 // @inline
@@ -36,16 +38,34 @@ export function marginsAt(job: RowJob, at: usize): v128 {
   return v128.load(job.margins + at);
 }
 
-/** Weighs and stores two rows' derivatives, `columnOffset` bytes past the job's first output. */
+/**
+ * Stores two rows' derivatives, without their weights. Past the last row it spills into the next output's column, which
+ * is filled afterwards, or into the spare bytes that follow every array.
+ */
 // @inline
-export function emit(job: RowJob, at: usize, gradient: v128, hessian: v128, columnOffset: usize = 0): void {
-  if (job.weights) {
+export function emit(job: RowJob, at: usize, gradient: v128, hessian: v128): void {
+  const gradients = job.gradients;
+  const hessians = job.hessians;
+  v128.store(gradients + at, gradient);
+  v128.store(hessians + at, hessian);
+}
+
+/** Ends a task. A pass of its own keeps the test for weights out of every loss's loop. */
+export function weigh(job: RowJob, task: i32): void {
+  if (job.weights) weighRows(job, taskStart(job, task), taskEnd(job, task), 0);
+}
+
+/** `columnOffset` is the bytes from the job's first output. */
+export function weighRows(job: RowJob, start: usize, end: usize, columnOffset: usize): void {
+  const gradients = job.gradients + columnOffset;
+  const hessians = job.hessians + columnOffset;
+  for (let at = start; at < end; at += PAIR) {
     const weight = v128.load(job.weights + at);
-    gradient = f64x2.mul(gradient, weight);
-    hessian = f64x2.mul(hessian, weight);
+    const gradient = f64x2.mul(v128.load(gradients + at), weight);
+    const hessian = f64x2.mul(v128.load(hessians + at), weight);
+    storeRows(job, gradients, at, gradient);
+    storeRows(job, hessians, at, hessian);
   }
-  storeRows(job, job.gradients + columnOffset, at, gradient);
-  storeRows(job, job.hessians + columnOffset, at, hessian);
 }
 
 /** An odd last row is stored alone, because the next output's column starts right after it. */

@@ -1,6 +1,6 @@
 import type { GradientBuffers } from "@boostwood/core";
 import type { FieldValues, Layout, Task, Workspace } from "@boostwood/runtime";
-import { kernelModule, type Kernels, type RowJobLayout } from "./generated/kernels.js";
+import { kernelModule, QuadConstantsLayout, type Kernels, type RowJobLayout } from "./generated/kernels.js";
 
 /** Fills gradients and hessians from the current margins. */
 export type Fill = () => void | Promise<void>;
@@ -47,6 +47,8 @@ export function rowFields(
   { labels, output }: Omit<Columns, "rowCost">,
 ): FieldValues<typeof RowJobLayout> {
   const first = output * targets.rows;
+  const constants = workspace.struct(QuadConstantsLayout);
+  workspace.load(kernelModule).fillConstants(constants.address);
   return {
     columnBytes: targets.rows * Float64Array.BYTES_PER_ELEMENT,
     labels: workspace.copy(Float64Array, labels),
@@ -54,6 +56,7 @@ export function rowFields(
     margins: margins.at(first),
     gradients: gradients.at(first),
     hessians: hessians.at(first),
+    constants,
   };
 }
 

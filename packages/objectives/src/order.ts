@@ -12,6 +12,16 @@ export function entries(length: number): Sorted {
   return { values: new Float64Array(length), indices: new Int32Array(length) };
 }
 
+/** What sorting up to `length` values works in. */
+export interface Spare extends Sorted {
+  readonly places: Int32Array;
+  readonly cursors: Int32Array;
+}
+
+export function spareFor(length: number): Spare {
+  return { ...entries(length), places: new Int32Array(length), cursors: new Int32Array(length) };
+}
+
 export function everyRow(rows: number): Int32Array {
   const indices = new Int32Array(rows);
   for (let row = 0; row < rows; row++) indices[row] = row;
@@ -21,7 +31,7 @@ export function everyRow(rows: number): Int32Array {
 /** Sorts all the values or, given `groupStarts`, each group of them apart. */
 export function sortFalling(values: Float64Array, groupStarts: ArrayLike<number> = [0, values.length]): Sorted {
   const sorted = { values: values.slice(), indices: everyRow(values.length) };
-  const spare = entries(values.length);
+  const spare = spareFor(values.length);
   for (let group = 1; group < groupStarts.length; group++) {
     sortRun(sorted, spare, groupStarts[group - 1], groupStarts[group]);
   }
@@ -29,13 +39,13 @@ export function sortFalling(values: Float64Array, groupStarts: ArrayLike<number>
 }
 
 /** A bucket sort in place: several times as fast as a comparison sort on scores, which are spread fairly evenly. */
-export function sortRun(sorted: Sorted, spare: Sorted, start: number, end: number): void {
+export function sortRun(sorted: Sorted, spare: Spare, start: number, end: number): void {
   if (end - start > INSERTION_LIMIT) distribute(sorted, spare, start, end);
   insertionSort(sorted, start, end);
 }
 
 /** Leaves each value within `INSERTION_LIMIT` places of its own. */
-function distribute(sorted: Sorted, spare: Sorted, start: number, end: number): void {
+function distribute(sorted: Sorted, spare: Spare, start: number, end: number): void {
   const { values, indices } = sorted;
   let low = Infinity;
   let high = -Infinity;
@@ -47,20 +57,33 @@ function distribute(sorted: Sorted, spare: Sorted, start: number, end: number): 
   const scale = (end - start - 1) / (high - low);
   if (!(scale > 0 && scale < Infinity)) return compareSort(sorted, start, end);
 
-  const cursors = new Int32Array(end - start + 1);
-  for (let index = start; index < end; index++) cursors[(((high - values[index]) * scale) | 0) + 1]++;
-  cursors[0] = start;
-  for (let bucket = 1; bucket < cursors.length; bucket++) cursors[bucket] += cursors[bucket - 1];
+  const { places, cursors, values: spareValues, indices: spareIndices } = spare;
+  const count = end - start;
+  // In separate loops, no store waits long for its address. Fused, they take a third longer.
+  for (let index = 0; index < count; index++) {
+    places[index] = (high - values[start + index]) * scale;
+    cursors[index] = 0;
+  }
+  for (let index = 0; index < count; index++) cursors[places[index]]++;
+  const crowded: [start: number, end: number][] = [];
+  for (let bucket = 0, next = start; bucket < count; bucket++) {
+    const size = cursors[bucket];
+    if (size > INSERTION_LIMIT) crowded.push([next, next + size]);
+    cursors[bucket] = next;
+    next += size;
+  }
+  for (let index = 0; index < count; index++) places[index] = cursors[places[index]]++;
+  for (let index = 0; index < count; index++) {
+    const place = places[index];
+    const row = indices[start + index];
+    spareValues[place] = values[start + index];
+    spareIndices[place] = row;
+  }
   for (let index = start; index < end; index++) {
-    const place = cursors[((high - values[index]) * scale) | 0]++;
-    spare.values[place] = values[index];
-    spare.indices[place] = indices[index];
+    values[index] = spareValues[index];
+    indices[index] = spareIndices[index];
   }
-  values.set(spare.values.subarray(start, end), start);
-  indices.set(spare.indices.subarray(start, end), start);
-  for (let bucket = 0, from = start; from < end; from = cursors[bucket++]) {
-    if (cursors[bucket] - from > INSERTION_LIMIT) distribute(sorted, spare, from, cursors[bucket]);
-  }
+  for (const [from, to] of crowded) distribute(sorted, spare, from, to);
 }
 
 /** For values whose range is too wide or too narrow to divide. */

@@ -1,4 +1,4 @@
-import { entries, sortRun } from "./order.js";
+import { entries, sortRun, spareFor } from "./order.js";
 
 /** Fewer candidates than this are sorted. */
 const SORT_LIMIT = 24;
@@ -12,7 +12,8 @@ const MAX_BUCKETS = 1024;
  */
 export class QuantileFinder {
   private candidates = entries(0);
-  private spare = entries(0);
+  private spare = spareFor(0);
+  private bucketOf = new Int32Array(0);
   private readonly buckets = new Float64Array(MAX_BUCKETS + 1);
   private count = 0;
   private low = 0;
@@ -32,37 +33,42 @@ export class QuantileFinder {
   }
 
   private gather(rows: Int32Array, labels: Float64Array, margins: Float64Array, weights?: Float64Array): number {
-    if (rows.length > this.candidates.values.length) this.candidates = entries(rows.length);
+    if (rows.length > this.bucketOf.length) {
+      this.candidates = entries(rows.length);
+      this.bucketOf = new Int32Array(rows.length);
+    }
     const { values, indices } = this.candidates;
     let low = Infinity;
     let high = -Infinity;
-    let total = 0;
     for (let index = 0; index < rows.length; index++) {
       const row = rows[index];
       const value = labels[row] - margins[row];
       values[index] = value;
-      indices[index] = row;
       if (value < low) low = value;
       if (value > high) high = value;
-      total += weights ? weights[row] : 1;
     }
     this.count = rows.length;
     this.low = low;
     this.high = high;
+    if (!weights) return rows.length;
+    indices.set(rows);
+    let total = 0;
+    for (let index = 0; index < rows.length; index++) total += weights[rows[index]];
     return total;
   }
 
   /** Drops the buckets outside the window. False if that could not drop any. */
   private narrow(width: number, weights: Float64Array | undefined): boolean {
-    const { buckets, count, high } = this;
+    const { buckets, bucketOf, count, high } = this;
     const { values, indices } = this.candidates;
     const lastBucket = Math.min(count >> 2, MAX_BUCKETS);
     const scale = lastBucket / (high - this.low);
     if (!(scale > 0 && scale < Infinity)) return false;
     for (let bucket = 0; bucket <= lastBucket; bucket++) buckets[bucket] = 0;
-    for (let index = 0; index < count; index++) {
-      buckets[((high - values[index]) * scale) | 0] += weights ? weights[indices[index]] : 1;
-    }
+    // Apart from the counting, whose stores would otherwise hold up the next value's arithmetic.
+    for (let index = 0; index < count; index++) bucketOf[index] = (high - values[index]) * scale;
+    if (weights) for (let index = 0; index < count; index++) buckets[bucketOf[index]] += weights[indices[index]];
+    else for (let index = 0; index < count; index++) buckets[bucketOf[index]]++;
 
     let first = 0;
     while (first < lastBucket && buckets[first] <= this.skipped) this.skipped -= buckets[first++];
@@ -73,9 +79,9 @@ export class QuantileFinder {
     this.low = Infinity;
     this.high = -Infinity;
     for (let index = 0; index < count; index++) {
-      const value = values[index];
       // One unsigned comparison, which is rarely true, in place of two that are coin tosses.
-      if (((((high - value) * scale) | 0) - first) >>> 0 > last - first) continue;
+      if ((bucketOf[index] - first) >>> 0 > last - first) continue;
+      const value = values[index];
       if (value < this.low) this.low = value;
       if (value > this.high) this.high = value;
       values[kept] = value;
@@ -86,7 +92,7 @@ export class QuantileFinder {
   }
 
   private average(width: number, weights: Float64Array | undefined): number {
-    if (this.count > this.spare.values.length) this.spare = entries(this.count);
+    if (this.count > this.spare.values.length) this.spare = spareFor(this.count);
     sortRun(this.candidates, this.spare, 0, this.count);
     const { values, indices } = this.candidates;
     // Walking down from the highest value, each step counts by the share of the window that lies beyond it.
