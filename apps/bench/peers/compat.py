@@ -100,11 +100,12 @@ def write_large_models(job):
     folder, rng = Path(job["folder"]), np.random.default_rng(1)
     x = rng.normal(size=(20_000, 20))
     y = x[:, 0] * x[:, 1] + np.sin(3 * x).sum(axis=1) + rng.normal(size=len(x))
-    booster = xgboost.train({"max_depth": 8, "eta": 0.005, "colsample_bytree": 0.3}, xgboost.DMatrix(x, y), 1000)
+    params = {"max_depth": 8, "eta": 0.005, "colsample_bytree": 0.3, "nthread": 1}
+    booster = xgboost.train(params, xgboost.DMatrix(x, y), 1000)
     booster.save_model(folder / "xgboost.json")
     booster.save_model(folder / "xgboost.ubj")
-    params = {"max_depth": 8, "num_leaves": 256, "learning_rate": 0.005, "min_data": 1, "feature_fraction": 0.3}
-    lightgbm.train({**params, "verbose": -1}, lightgbm.Dataset(x, y), 1000).save_model(folder / "lightgbm.txt")
+    params = {**params, "num_leaves": 256, "min_data": 1, "verbose": -1}
+    lightgbm.train(params, lightgbm.Dataset(x, y), 1000).save_model(folder / "lightgbm.txt")
 
 
 def time_load(job):

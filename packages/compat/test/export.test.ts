@@ -118,6 +118,21 @@ test("ONNX reads a code that no label has as an unseen label", async () => {
   expect(distance(prediction.data, model.predict(rows))).toBeLessThan(1e-5);
 });
 
+test("ONNX takes sets of thousands of categories", async () => {
+  const rows = Array.from({ length: 6000 }, (_, row) => ({ shop: row % 50 === 0 ? null : `s${row % 3000}` }));
+  const labels = rows.map((_, row) => Math.sin((row % 3000) ** 2));
+  const model = await train(rows, {
+    labels,
+    rounds: 3,
+    categorical: ["shop"],
+    maxBins: 4096,
+    maxSplitCategories: 3000,
+  });
+  expect(model.data.trees[0].categories.get(0).length).toBeGreaterThan(1000);
+  const { prediction } = await runOnnx(exportOnnx(model), encode(model.data, rows));
+  expect(distance(prediction.data, model.predict(rows))).toBeLessThan(1e-5);
+});
+
 describe("what a target cannot express", () => {
   test.each([
     [exportXGBoost, "lightgbm-4.7.0-linear-tree", /to XGBoost: it has linear leaves/],

@@ -1,5 +1,6 @@
 /** Trees and linear terms as graph nodes. Each gives float32, rows × outputs. */
-import { LEAF, type LinearTerms, type ModelData, type Tree } from "@boostwood/model";
+import { encodedWidth, LEAF, type LinearTerms, type ModelData, type Tree } from "@boostwood/model";
+import { setsAsColumns } from "./category-sets.js";
 import { evenRounds, toFloat32 } from "../exporting.js";
 import { float32AtMost } from "../float32.js";
 import { categorySlots, type Rows } from "./features.js";
@@ -7,50 +8,28 @@ import { categorySlots, type Rows } from "./features.js";
 interface OnnxNode {
   readonly tree: number;
   readonly id: number;
-  readonly mode: "LEAF" | "BRANCH_LEQ" | "BRANCH_EQ";
+  readonly mode: "LEAF" | "BRANCH_LEQ";
   readonly feature: number;
-  /** A split's threshold or code, or a leaf's weight. */
+  /** A split's threshold, or a leaf's weight. */
   readonly value: number;
   readonly ifTrue: number;
   readonly ifFalse: number;
   readonly missingIsTrue: number;
 }
 
-/** A category set becomes a chain of equality tests that share their true child. */
 function treeNodes(source: Tree, tree: number): OnnxNode[] {
-  let next = 0;
-  const firstIds = source.feature.map((_, node) => {
-    const first = next;
-    next += source.categories?.get(node)?.length || 1;
-    return first;
-  });
-  return Array.from(source.feature).flatMap((feature, node): OnnxNode[] => {
-    const id = firstIds[node];
+  return Array.from(source.feature, (feature, id): OnnxNode => {
     if (feature === LEAF)
-      return [
-        { tree, id, mode: "LEAF", feature: 0, value: source.value[node], ifTrue: 0, ifFalse: 0, missingIsTrue: 0 },
-      ];
-    const split = {
-      tree,
-      id,
-      feature,
-      ifTrue: firstIds[source.left[node]],
-      ifFalse: firstIds[source.right[node]],
-      missingIsTrue: source.missingLeft[node],
-    };
-    const set = source.categories?.get(node);
-    if (!set) return [{ ...split, mode: "BRANCH_LEQ", value: source.threshold[node] }];
-    // No code is a half, so that stands for an empty set.
-    return (set.length > 0 ? [...set] : [0.5]).map((value, link, chain) => {
-      const ifFalse = link + 1 < chain.length ? id + link + 1 : split.ifFalse;
-      return { ...split, id: id + link, mode: "BRANCH_EQ", value, ifFalse };
-    });
+      return { tree, id, mode: "LEAF", feature: 0, value: source.value[id], ifTrue: 0, ifFalse: 0, missingIsTrue: 0 };
+    const children = { ifTrue: source.left[id], ifFalse: source.right[id], missingIsTrue: source.missingLeft[id] };
+    return { tree, id, mode: "BRANCH_LEQ", feature, value: source.threshold[id], ...children };
   });
 }
 
 /** The intercept and the trees. */
-export function treeMargins({ graph, name, precision }: Rows, data: ModelData): string {
-  const trees = evenRounds(data, data.intercept);
+export function treeMargins(input: Rows, data: ModelData): string {
+  const { rows, trees } = setsAsColumns(input, encodedWidth(data.schema), evenRounds(data, data.intercept));
+  const { graph, name, precision } = rows;
   const nodes = trees.flatMap(treeNodes);
   const leaves = nodes.filter(({ mode }) => mode === "LEAF");
   const ints = (field: Exclude<keyof OnnxNode, "mode">, of = nodes): { ints: number[] } => ({
