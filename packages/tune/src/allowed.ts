@@ -11,3 +11,13 @@ export function allows(dataset: PreparedDataset, options: TrainOptions, settings
     return false;
   }
 }
+
+/** As many of our settings as may be added to the user's. Each is judged together with those already kept. */
+export function allowedPart(dataset: PreparedDataset, options: TrainOptions, settings: JobSettings): JobSettings {
+  const entries = Object.entries(settings);
+  // Twice over, since a later setting may make room for an earlier one, as sampling does in a forest.
+  return [...entries, ...entries].reduce<JobSettings>((kept, [name, value]) => {
+    const more = { ...kept, [name]: value };
+    return name in kept || !allows(dataset, options, more) ? kept : more;
+  }, {});
+}

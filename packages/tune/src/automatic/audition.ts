@@ -1,6 +1,6 @@
 /** Tries one recipe on held-out rows. */
 import { boostRounds, planRun, Run, ScoredMargins, summarize, withWorkspace } from "@boostwood/core";
-import type { Rounds, Score, Split, TrainOptions } from "@boostwood/core";
+import type { Metric, Objective, Rounds, Score, Split, TrainOptions } from "@boostwood/core";
 import type { LearningCurve, ModelData } from "@boostwood/model";
 
 /** For each split, the margins of its held-out rows: outputs × rows. */
@@ -14,10 +14,13 @@ export interface Audition {
   readonly models: readonly ModelData[];
 }
 
-/** The first metric's mean over the splits. */
-export function scoreHeldOut(splits: readonly Split[], heldOut: HeldOut, options: TrainOptions): number {
-  const { transform, spec, metric: own } = options.objective;
-  const metric = options.metrics?.[0] ?? own;
+/** The metric's mean over the splits. */
+export function scoreHeldOut(
+  splits: readonly Split[],
+  heldOut: HeldOut,
+  metric: Metric,
+  { transform, spec }: Objective,
+): number {
   const scores = splits.map(({ validation }, split) =>
     metric.evaluate(new ScoredMargins(validation[0].dataset.targets, transform, heldOut[split], spec)),
   );

@@ -1,47 +1,67 @@
 /** Training with the rounds, and whatever else the user left open, chosen on held-out rows. */
-import { checkOptions, checkTrainOptions, countUnits, fit, foldSplit, holdOut, makeFolds } from "@boostwood/core";
-import { splitValidation, toDataset } from "@boostwood/core";
-import type { JobSettings, OptionTable, PreparedDataset, Split, TrainOptions } from "@boostwood/core";
+import {
+  checkOptions,
+  checkTrainOptions,
+  countUnits,
+  fit,
+  foldSplit,
+  splitValidation,
+  toDataset,
+} from "@boostwood/core";
+import type { OptionTable, PreparedDataset, Split, TrainOptions } from "@boostwood/core";
 import { createModel, type Data, type Model } from "@boostwood/model";
-import { allows } from "../allowed.js";
-import { audition, scoreHeldOut } from "./audition.js";
+import { chooseWeights } from "./blend.js";
+import { Clock } from "./clock.js";
+import { Contest } from "./contest.js";
+import { chooseFolds, roundBudget } from "./effort.js";
+import { refit, type Member } from "./finish.js";
 import { automaticOptions, type AutomaticOptions } from "./options.js";
+import { assemble } from "./result.js";
+import { strategyFor } from "./strategies.js";
 
-const RECIPE: JobSettings = { learningRate: 0.08, subsample: 0.8, colsampleByNode: 0.5 };
+/** The share of the budget that the final runs may take. */
+const FINAL_SHARE = 0.5;
 
-function splitsOf(dataset: PreparedDataset, seed: number): Split[] {
-  const { targets } = dataset;
-  const folds =
-    targets.rows > 5000
-      ? [holdOut(targets, 0.15, seed)]
-      : makeFolds(targets, { folds: Math.min(5, countUnits(targets)), seed });
-  return folds.map((fold) => foldSplit(dataset, fold));
+function heldOutSplits({ dataset }: Split, budget: number, seed: number): Split[] {
+  // With a cache, each fold is binned once for all recipes.
+  const cached = { ...dataset, cache: new Map<string, unknown>() };
+  return chooseFolds(dataset.targets, budget, seed).map((fold) => foldSplit(cached, fold));
 }
 
 export async function trainAutomatically<Table extends OptionTable>(
   data: Data | PreparedDataset,
   given: TrainOptions<Table> & AutomaticOptions,
 ): Promise<Model> {
-  let options = given as TrainOptions;
-  const { seed } = checkTrainOptions(options, Object.keys(automaticOptions));
-  checkOptions(automaticOptions, options);
+  const { seed } = checkTrainOptions(given as TrainOptions, Object.keys(automaticOptions));
+  const { timeBudget, crosses } = checkOptions(automaticOptions, given);
+  const options = { ...(given as TrainOptions), seed };
+  const clock = new Clock(timeBudget, options.onRound);
   const whole = splitValidation(toDataset(data, options), options);
-  for (const [name, value] of Object.entries(RECIPE)) {
-    if (allows(whole.dataset, options, { [name]: value })) options = { ...options, [name]: value };
+  const { dataset, validation } = whole;
+  if (validation.length === 0 && countUnits(dataset.targets) < 2) {
+    const unit = dataset.targets.groupStarts ? "group" : "row";
+    options.onNote?.(`With one ${unit}, nothing can be held out, so this is a plain run with the default settings.`);
+    return createModel(await fit(whole, { ...options, earlyStopping: undefined }));
   }
-  if (countUnits(whole.dataset.targets) < 2 && whole.validation.length === 0)
-    return createModel(await fit(whole, options));
-  const splits = whole.validation.length > 0 ? [whole] : splitsOf(whole.dataset, seed);
-  const constant = await audition(splits, { ...options, rounds: 0 });
-  const best = await audition(splits, { ...options, rounds: 1000, earlyStopping: options.earlyStopping ?? 30 });
-  const model =
-    splits[0] === whole
-      ? best.models[0]
-      : await fit(whole, { ...options, rounds: best.rounds, earlyStopping: undefined });
-  const estimate = {
-    metric: (options.metrics?.[0] ?? options.objective.metric).name,
-    value: scoreHeldOut(splits, best.heldOut, options),
-    constant: scoreHeldOut(splits, constant.heldOut, options),
-  };
-  return createModel({ ...model, training: { ...model.training, history: best.history, estimate } });
+
+  const budget = roundBudget(dataset, options.objective.outputs(dataset.targets));
+  const contest = new Contest(validation.length > 0 ? [whole] : heldOutSplits(whole, budget, seed), options, clock);
+  const seats = await strategyFor(options.booster.name)(contest, {
+    dataset,
+    budget: (1 - FINAL_SHARE) * budget,
+    crosses,
+  });
+
+  const { entries } = contest;
+  const weights = chooseWeights(
+    entries.map(({ heldOut }) => heldOut),
+    seats,
+    (blend) => contest.lossOf(blend),
+  );
+  const chosen = [...entries.keys()].filter((index) => weights[index] > 0).sort((a, b) => weights[b] - weights[a]);
+  const members: Member[] = [];
+  for (const index of chosen) {
+    members.push(await refit(contest, whole, entries[index], weights[index], FINAL_SHARE * budget * weights[index]));
+  }
+  return createModel(await assemble(contest, whole, members));
 }

@@ -1,7 +1,7 @@
 /** The settings that a search may try. */
 import { checkOptions, meanWeight, refuseUnknown } from "@boostwood/core";
 import type { JobSettings, OptionTable, PreparedDataset, TrainOptions } from "@boostwood/core";
-import type { Json } from "@boostwood/model";
+import { portable, type Json } from "@boostwood/model";
 import { allows } from "../allowed.js";
 
 /** Any number between the bounds, or any integer if the option takes those. With `log`, each factor of 2 is as likely. */
@@ -75,7 +75,7 @@ function valueAt(values: Space[string], place: number, isInteger: boolean): Json
   if (isList(values)) return values[Math.floor(place * values.length)];
   const { min, log } = values;
   const max = isInteger ? values.max + 1 : values.max;
-  const value = log ? min * (max / min) ** place : min + (max - min) * place;
+  const value = log ? min * portable.pow(max / min, place) : min + (max - min) * place;
   const rounded = isInteger ? Math.floor(value) : Number(value.toPrecision(3));
   return Math.min(values.max, Math.max(min, rounded));
 }

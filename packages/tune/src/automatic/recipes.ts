@@ -1,0 +1,51 @@
+/** The settings that are tried. They differ in kind, since models that err differently make the best blend. */
+import { meanWeight, type Dataset, type JobSettings, type TrainOptions } from "@boostwood/core";
+import type { TreeOptions } from "@boostwood/gbtree";
+
+/** From here on, drawing rows by the size of their gradients saves much time and costs nothing. */
+const MANY_ROWS = 10_000;
+/** Below this, the best split is often luck, and bins cost more than rows. */
+export const FEW_ROWS = 3000;
+
+export type TreeRecipe = "medium" | "small" | "large" | "small random" | "large random";
+
+export function treeRecipes(
+  { schema, targets }: Dataset,
+  { objective, growth }: TrainOptions & TreeOptions,
+): Record<TreeRecipe, JobSettings> {
+  const { rows } = targets;
+  const weight = meanWeight(targets);
+  const outputs = objective.outputs(targets);
+  const isClassifier = ["binary", "multiclass", "probability"].includes(objective.task);
+  const medium = Math.min(64, Math.max(8, Math.round(Math.sqrt(rows) / 4)));
+  const size = (leaves: number): JobSettings =>
+    growth === "depthwise" ? { maxDepth: 32 - Math.clz32(leaves - 1) } : { growth: "leafwise", maxLeaves: leaves };
+  const sizes = { small: size(Math.max(4, Math.round(medium / 4))), medium: size(medium), large: size(4 * medium) };
+  const columnShare = Math.max(0.2, Math.min(1, Math.round(10 * Math.sqrt(12 / schema.features.length)) / 10));
+
+  const common: JobSettings = {
+    minChildWeight: (0.01 * weight) / outputs,
+    l2: weight / (objective.task === "multiclass" ? outputs / 2 : 1),
+    // A pure leaf of a rare class would otherwise take a step as large as the class is rare.
+    ...(isClassifier && { maxDeltaStep: 2 }),
+    ...(rows < MANY_ROWS ? { subsample: 0.8 } : { subsample: 0.5, sampling: "gradient" }),
+    ...(rows < FEW_ROWS && { maxBins: 64 }),
+  };
+  const greedy = {
+    ...common,
+    ...(rows < FEW_ROWS
+      ? { colsampleByNode: 0.5, splitNoise: 2 }
+      : { colsampleByTree: 0.7, colsampleByNode: columnShare }),
+  };
+  const random = { ...common, extraTrees: true, colsampleByNode: columnShare };
+  return {
+    medium: { ...sizes.medium, ...greedy },
+    small: { ...sizes.small, ...greedy },
+    large: { ...sizes.large, ...greedy },
+    "small random": { ...sizes.small, ...random },
+    "large random": { ...sizes.large, ...random },
+  };
+}
+
+/** From the strongest penalty down, so that a tie goes to the simpler model. */
+export const LINEAR_RECIPES = [1, 0.1, 0.01, 1e-3, 1e-4, 1e-5, 0].map((l2) => ({ l2 }));

@@ -1,0 +1,64 @@
+/** The one model that the members make, and what it says about itself. */
+import { asLoss, fit, type Split } from "@boostwood/core";
+import type { Json, ModelData } from "@boostwood/model";
+import { audition, scoreHeldOut, type HeldOut } from "./audition.js";
+import { blendMargins, blendModels } from "./blend.js";
+import type { Contest } from "./contest.js";
+import type { Member } from "./finish.js";
+
+/**
+ * The held-out rows times the share of the loss that is saved, which is about a log likelihood ratio. The best of many
+ * tries reaches 2 or 3 on noise.
+ */
+const CONVINCING_EVIDENCE = 5;
+/** Above 0, so that rows are still ranked. */
+const LEAST_TRUST = 0.1;
+
+/** From 1 where the gain over a constant is beyond chance, down to nearly 0 where there is none. */
+function trustIn(heldOut: HeldOut, constant: HeldOut, { splits, options: { objective } }: Contest): number {
+  const { metric } = objective;
+  const [loss, constantLoss] = [heldOut, constant].map((margins) =>
+    asLoss(metric, scoreHeldOut(splits, margins, metric, objective)),
+  );
+  if (!Number.isFinite(constantLoss)) return 1;
+  const rows = splits.reduce((sum, { validation }) => sum + validation[0].dataset.targets.rows, 0);
+  const evidence = (rows * (constantLoss - loss)) / Math.abs(constantLoss) || 0;
+  return Math.min(1, Math.max(LEAST_TRUST, (evidence - 1) / (CONVINCING_EVIDENCE - 1)));
+}
+
+/** `members` come heaviest first. */
+export async function assemble(contest: Contest, whole: Split, members: readonly Member[]): Promise<ModelData> {
+  const { options, splits, metric } = contest;
+  const untrained = { ...options, ...members[0].settings, rounds: 0, earlyStopping: undefined };
+  const constant = (await audition(splits, untrained)).heldOut;
+  const heldOut = blendMargins(
+    members.map(({ heldOut }) => heldOut),
+    members.map(({ weight }) => weight),
+  );
+  const trust = trustIn(heldOut, constant, contest);
+
+  const models = members.flatMap(({ models }) => models);
+  const weights = members.flatMap(({ models, weight }) => models.map(() => (trust * weight) / models.length));
+  if (trust < 1) {
+    models.push(await fit(whole, untrained));
+    weights.push(1 - trust);
+    const baseline = options.initialModel ? "the model that it continues" : "a constant";
+    options.onNote?.(
+      `The model is no better than ${baseline} on held-out rows, beyond chance, so it keeps close to that.`,
+    );
+  }
+  const { schema, training, ...model } = blendModels(models, weights, options.initialModel?.data);
+  const crosses = members.find(({ encoding }) => encoding?.crosses.length)?.encoding?.crosses;
+  const blend = members.map(({ weight, settings }) => ({ weight: trust * weight, ...settings }) as Json);
+  const value = contest.score(blendMargins([heldOut, constant], [trust, 1 - trust]));
+  return {
+    ...model,
+    schema: crosses ? { ...schema, crosses } : schema,
+    training: {
+      ...training,
+      settings: { ...training.settings, seed: options.seed, blend },
+      history: members[0].history,
+      estimate: { metric: metric.name, value, constant: contest.score(constant) },
+    },
+  };
+}
