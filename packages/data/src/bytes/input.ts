@@ -1,4 +1,5 @@
 /** Turns whatever holds a file into a stream of its bytes, with any gzip undone. */
+import { join } from "../join.js";
 import { count, messageOf } from "../wording.js";
 
 export type Chunks = AsyncIterable<Uint8Array>;
@@ -35,16 +36,6 @@ export function startsWith(bytes: Uint8Array, magic: string): boolean {
   return [...magic].every((character, index) => bytes[index] === character.charCodeAt(0));
 }
 
-export function concatenate(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const whole = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
-  let offset = 0;
-  for (const chunk of chunks) {
-    whole.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return whole;
-}
-
 function seekableFromBytes(bytes: Uint8Array): Seekable {
   return {
     size: bytes.length,
@@ -58,7 +49,7 @@ export async function seekableOf({ chunks, seekable }: Input): Promise<Seekable>
   if (seekable) return seekable;
   const parts: Uint8Array[] = [];
   for await (const chunk of chunks) parts.push(chunk);
-  return seekableFromBytes(concatenate(parts));
+  return seekableFromBytes(join(Uint8Array, parts));
 }
 
 /** Safari's streams cannot be iterated. */
@@ -124,7 +115,10 @@ async function peek(chunks: Chunks): Promise<Pick<Input, "head" | "chunks" | "cl
     yield* first;
     yield* { [Symbol.asyncIterator]: () => iterator };
   }
-  const head = concatenate(first.map((chunk) => chunk.subarray(0, HEAD_BYTES)));
+  const head = join(
+    Uint8Array,
+    first.map((chunk) => chunk.subarray(0, HEAD_BYTES)),
+  );
   return { head, chunks: replay(), close: async () => void (await iterator.return?.()) };
 }
 

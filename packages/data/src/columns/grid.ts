@@ -1,10 +1,13 @@
-/** A chunk of a CSV file, with the place of each cell in it. */
+/** A chunk of a text file, with the place of each cell in it. */
+
+export interface EncodedText {
+  readonly text: string;
+  /** The same in UTF-8, which a loop reads about twice as fast. */
+  readonly bytes: Uint8Array;
+}
 
 /** Rows of cells, with one byte after each cell. */
-export interface Grid {
-  readonly text: string;
-  /** The same in UTF-8, which a loop reads three times as fast. */
-  readonly bytes: Uint8Array;
+export interface Grid extends EncodedText {
   readonly rows: number;
   readonly width: number;
   /** Rows × width, and one more: where in `bytes` each cell starts. */
@@ -13,7 +16,16 @@ export interface Grid {
   readonly hasQuotes: boolean;
 }
 
-export const CHARACTER = { newline: 10, space: 32, quote: 34, comma: 44, minus: 45, point: 46, zero: 48 } as const;
+export const CHARACTER = {
+  newline: 10,
+  space: 32,
+  quote: 34,
+  comma: 44,
+  minus: 45,
+  point: 46,
+  zero: 48,
+  colon: 58,
+} as const;
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -22,11 +34,14 @@ export function quotesAt({ bytes, hasQuotes }: Grid, start: number): number {
   return bytes[start] === CHARACTER.quote && hasQuotes ? 1 : 0;
 }
 
+/** The positions count bytes. */
+export function textBetween({ text, bytes }: EncodedText, start: number, end: number): string {
+  return bytes.length === text.length ? text.slice(start, end) : decoder.decode(bytes.subarray(start, end));
+}
+
 export function cellAt(grid: Grid, row: number, column: number): string {
-  const { text, bytes, width, starts } = grid;
+  const { width, starts } = grid;
   const cell = row * width + column;
   const quotes = quotesAt(grid, starts[cell]);
-  const start = starts[cell] + quotes;
-  const end = starts[cell + 1] - 1 - quotes;
-  return bytes.length === text.length ? text.slice(start, end) : decoder.decode(bytes.subarray(start, end));
+  return textBetween(grid, starts[cell] + quotes, starts[cell + 1] - 1 - quotes);
 }

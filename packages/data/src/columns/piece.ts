@@ -51,7 +51,7 @@ export const COMMA = 32;
 export const FIRST_MISSING = 64;
 
 /** By spelling, what turns a cell's digits into its value. */
-const DIVISORS = Float64Array.from({ length: FIRST_MISSING + MISSING_CELLS.length }, (_, spelling) =>
+export const DIVISORS = Float64Array.from({ length: FIRST_MISSING + MISSING_CELLS.length }, (_, spelling) =>
   spelling >= FIRST_MISSING ? NaN : Number(`1e${spelling % SHORTEST}`),
 );
 

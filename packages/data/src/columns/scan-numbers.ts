@@ -1,6 +1,6 @@
 /** Reads a column of plain numbers in place, without a string for each. */
 import { cellAt, CHARACTER, quotesAt, type Grid } from "./grid.js";
-import { COMMA, FIRST_MISSING, MISSING_INDEX, SHORTEST, type NumberPiece, type Place } from "./piece.js";
+import { COMMA, DIVISORS, FIRST_MISSING, MISSING_INDEX, SHORTEST, type NumberPiece, type Place } from "./piece.js";
 
 /** Up to this many digits, a decimal number is an exact integer over an exact power of ten. */
 const EXACT_DIGITS = SHORTEST - 1;
@@ -55,6 +55,12 @@ function scanOther(cell: string, into: Float64Array, row: number): number {
   const missing = text.length <= EXACT_DIGITS ? MISSING_INDEX.get(text) : undefined;
   into[row] = 0;
   return missing !== undefined ? FIRST_MISSING + missing : LONG_FLOAT.test(text) ? SHORTEST : NO_NUMBER;
+}
+
+/** The value of a short number such as "-12.50", or NaN for anything else. */
+export function plainNumber(bytes: Uint8Array, start: number, end: number, scratch: Float64Array): number {
+  const spelling = scanDecimal(bytes, start, end, scratch, 0);
+  return spelling >= 0 && spelling < SHORTEST ? scratch[0] / DIVISORS[spelling] : NaN;
 }
 
 /** A copy in the narrowest array that holds every value. */

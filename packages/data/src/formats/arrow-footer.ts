@@ -2,7 +2,8 @@
  * Cuts an Arrow file into small ones of one record batch each. flechette decodes only whole files, and needs the
  * dictionaries before the batch, whereas Polars writes them last. The layout is that of Arrow's File.fbs.
  */
-import { concatenate, type Seekable } from "../bytes/input.js";
+import type { Seekable } from "../bytes/input.js";
+import { join } from "../join.js";
 
 const MAGIC = new TextEncoder().encode("ARROW1\0\0");
 /** The footer's length, then "ARROW1". */
@@ -48,6 +49,6 @@ export async function* singleBatchFiles(file: Seekable): AsyncGenerator<Uint8Arr
   rewritten.setUint32(batches[0] - 4, 1, true);
   rewritten.setBigInt64(batches[0] + BLOCK.offset, BigInt(offset), true);
   for (const block of batches) {
-    yield concatenate([...parts, await readBlock(file, footer, block), new Uint8Array(rewritten.buffer)]);
+    yield join(Uint8Array, [...parts, await readBlock(file, footer, block), new Uint8Array(rewritten.buffer)]);
   }
 }

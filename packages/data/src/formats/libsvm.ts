@@ -1,9 +1,11 @@
 /** LibSVM text: `label qid:7 3:0.5 10:1 # comment`. An index is its column's position, as XGBoost and LightGBM read it. */
 import { sparseMatrix, type SparseMatrix } from "@boostwood/model";
 import type { Input } from "../bytes/input.js";
-import { lineBatches, type Lines } from "../bytes/lines.js";
+import { lineBatches } from "../bytes/lines.js";
+import { join } from "../join.js";
 import type { ReadSettings } from "../options.js";
 import { count, quote } from "../wording.js";
+import { parseLines, type Part } from "./libsvm-lines.js";
 
 export interface LibSvmRows {
   readonly data: SparseMatrix;
@@ -11,72 +13,6 @@ export interface LibSvmRows {
   readonly labels?: Float64Array;
   /** Each row's query id, where the lines have one. */
   readonly groups?: Float64Array;
-}
-
-/** The rows of some lines. `rowEnds` counts from the start of this part. */
-interface Part {
-  readonly labels: Float64Array;
-  readonly queries: Float64Array;
-  readonly rowEnds: Int32Array;
-  readonly indices: Int32Array;
-  readonly values: Float64Array;
-}
-
-const WORD_NUMBERS: Record<string, number> = { nan: NaN, inf: Infinity, "+inf": Infinity, "-inf": -Infinity };
-
-function numberIn(text: string, token: string, line: number): number {
-  const value = text === "" ? NaN : Number(text);
-  if (!Number.isNaN(value)) return value;
-  if (Object.hasOwn(WORD_NUMBERS, text.toLowerCase())) return WORD_NUMBERS[text.toLowerCase()];
-  throw new Error(`Line ${line} has ${quote(token)}, where LibSVM has a number or index:value.`);
-}
-
-function parseLines({ texts, numbers }: Lines, { schema, limits }: ReadSettings): Part {
-  const [labels, queries, rowEnds, indices, values]: number[][] = [[], [], [], [], []];
-  // A column that a model never saw is an extra column, and those are ignored.
-  const width = schema?.features.length ?? Infinity;
-  texts.forEach((text, row) => {
-    if (text.startsWith("#")) return;
-    const line = numbers[row];
-    const tokens = (text.includes("#") ? text.slice(0, text.indexOf("#")).trim() : text).split(/\s+/);
-    const hasLabel = !tokens[0].includes(":");
-    labels.push(hasLabel ? numberIn(tokens[0], tokens[0], line) : NaN);
-    let query = NaN;
-    for (let at = hasLabel ? 1 : 0; at < tokens.length; at++) {
-      const token = tokens[at];
-      const colon = token.indexOf(":");
-      const value = numberIn(colon > 0 ? token.slice(colon + 1) : "", token, line);
-      if (token.startsWith("qid:")) {
-        query = value;
-        continue;
-      }
-      const index = Number(token.slice(0, colon));
-      if (!(Number.isInteger(index) && index >= 0 && index < limits.sparseColumns)) {
-        const most = count(limits.sparseColumns - 1);
-        throw new Error(`Line ${line} has ${quote(token)}, but an index is a whole number from 0 to ${most}.`);
-      }
-      if (index < width) values[indices.push(index) - 1] = value;
-    }
-    queries.push(query);
-    rowEnds.push(indices.length);
-  });
-  return {
-    labels: new Float64Array(labels),
-    queries: new Float64Array(queries),
-    rowEnds: new Int32Array(rowEnds),
-    indices: new Int32Array(indices),
-    values: new Float64Array(values),
-  };
-}
-
-function join<Array extends Int32Array | Float64Array>(Type: new (length: number) => Array, parts: Array[]): Array {
-  const whole = new Type(parts.reduce((length, part) => length + part.length, 0));
-  let start = 0;
-  for (const part of parts) {
-    whole.set(part, start);
-    start += part.length;
-  }
-  return whole;
 }
 
 /** Nothing if no row has a value. */
@@ -89,30 +25,19 @@ function ofEveryRow(parts: Float64Array[], what: string): Float64Array | undefin
 }
 
 function rowsFromParts(parts: readonly Part[], { schema }: ReadSettings): LibSvmRows {
+  const all = <Key extends keyof Part>(key: Key): Part[Key][] => parts.map((part) => part[key]);
   let stored = 0;
   const rowEnds = parts.map((part) => {
     const before = stored;
     stored += part.indices.length;
     return part.rowEnds.map((end) => before + end);
   });
-  const rowStarts = join(Int32Array, [Int32Array.of(0), ...rowEnds]);
-  const indices = join(
-    Int32Array,
-    parts.map((part) => part.indices),
-  );
-  const values = join(
-    Float64Array,
-    parts.map((part) => part.values),
-  );
-  const columns = schema?.features.length ?? indices.reduce((most, index) => Math.max(most, index), 0) + 1;
-  const labels = ofEveryRow(
-    parts.map((part) => part.labels),
-    "label",
-  );
-  const groups = ofEveryRow(
-    parts.map((part) => part.queries),
-    "qid",
-  );
+  const rowStarts = join(Int32Array, [[0], ...rowEnds]);
+  const indices = join(Int32Array, all("indices"));
+  const values = join(Float64Array, all("values"));
+  const columns = schema?.features.length ?? all("lastIndex").reduce((most, index) => Math.max(most, index), 0) + 1;
+  const labels = ofEveryRow(all("labels"), "label");
+  const groups = ofEveryRow(all("queries"), "qid");
   return {
     data: sparseMatrix({ columns, rowStarts, indices, values }),
     ...(labels && { labels }),
@@ -120,13 +45,23 @@ function rowsFromParts(parts: readonly Part[], { schema }: ReadSettings): LibSvm
   };
 }
 
+function checkSchema({ schema }: ReadSettings): void {
+  const text = schema?.features.find(
+    (feature) =>
+      feature.type === "category" && !feature.codes && feature.labels.some((label) => typeof label === "string"),
+  );
+  if (text) throw new Error(`A LibSVM file has only numbers, but the model's column ${quote(text.name)} holds text.`);
+}
+
 export async function* libSvmBatches(input: Input, settings: ReadSettings): AsyncGenerator<LibSvmRows> {
+  checkSchema(settings);
   for await (const lines of lineBatches(input, settings, settings.limits.rowLength)) {
     yield rowsFromParts([parseLines(lines, settings)], settings);
   }
 }
 
 export async function readLibSvm(input: Input, settings: ReadSettings): Promise<LibSvmRows> {
+  checkSchema(settings);
   const { limits } = settings;
   const parts: Part[] = [];
   let [rows, stored] = [0, 0];
