@@ -48,6 +48,15 @@ export function asFlags(settings: Readonly<Record<string, Json | undefined>>): s
     .join(" ");
 }
 
+/** A line for each of the runs that were blended, where the settings were chosen automatically. */
+function chosenSettings({ blend = [] }: Readonly<Record<string, Json>>): string[][] {
+  const members = blend as readonly ({ weight: number } & Record<string, Json>)[];
+  return members.map(({ weight, ...settings }) => [
+    members.length > 1 ? `settings, ${Math.round(weight * 100)}%` : "settings",
+    asFlags(settings),
+  ]);
+}
+
 export function printSummary(summary: Summary): void {
   const { output, rows, features, objective, classes, rounds, settings = {}, estimate, scores } = summary;
   const lines = [
@@ -55,12 +64,12 @@ export function printSummary(summary: Summary): void {
     ["objective", objective?.name ?? ""],
   ];
   if (classes) lines.push(["classes", classes.length > MOST_CLASSES_SHOWN ? `${classes.length}` : classes.join(", ")]);
-  lines.push(["rounds", String(rounds)]);
+  lines.push(["rounds", String(rounds)], ...chosenSettings(settings));
   if (estimate) {
     const { metric, value, constant } = estimate;
-    lines.push(["settings", asFlags(settings)]);
     lines.push([`held-out ${metric}`, `${formatScore(value)} (a constant gets ${formatScore(constant)})`]);
+  } else {
+    for (const { set, metric, value } of scores) lines.push([`${set} ${metric}`, formatScore(value)]);
   }
-  for (const { set, metric, value } of scores) lines.push([`${set} ${metric}`, formatScore(value)]);
   printRows([...lines, ["saved", output]]);
 }

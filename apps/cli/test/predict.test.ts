@@ -115,3 +115,8 @@ test("an empty row gets no prediction, and a note says so", async () => {
   expect(rowsOf(stdout)).toHaveLength(3);
   expect(stderr).toBe("note: Skipped rows whose cells are all empty, the first on line 3.\n");
 });
+
+test("a model with text columns refuses a LibSVM file", async () => {
+  const { stderr } = await command("predict", saved, file("rows.svm", "1 0:1 2:0.5\n"));
+  expect(stderr).toContain(`the model's column "city" holds text`);
+});

@@ -58,9 +58,9 @@ test("every option of the library has a flag", async () => {
 });
 
 test("the settings that train chose can be typed back in", async () => {
-  const { stdout } = await trainWith("-t churned");
+  const { stdout } = await trainWith("-t churned --no-crosses --time-budget 60");
   expect(stdout).toMatch(/held-out logloss +[\d.e-]+ \(a constant gets 0\.\d+\)/);
-  expect(await trainWith(`-t churned ${/^settings +(.*)$/m.exec(stdout)[1]}`)).toMatchObject({ code: 0 });
+  expect(await trainWith(`-t churned ${/^settings.*? (--.*)$/m.exec(stdout)[1]}`)).toMatchObject({ code: 0 });
 });
 
 test("validation files are read as the training file was, and stop it early", async () => {
@@ -74,7 +74,7 @@ test("validation files are read as the training file was, and stop it early", as
 });
 
 test("a share of the rows can be held out", async () => {
-  const { scores } = await summaryOf("-t churned --rounds 20 --validation 0.25 --metrics auc,accuracy");
+  const { scores } = await summaryOf("-t churned --rounds 20 --validation 25% --metrics auc,accuracy");
   expect(scores.map(({ metric }) => metric)).toEqual(["auc", "accuracy"]);
   expect(scores[0].value).toBeGreaterThan(0.95);
 });
@@ -144,6 +144,8 @@ describe("refusals", () => {
   test.each([
     ["--rounds 1", 'Name the column to predict with --target. The columns are "id", "signup"'],
     ["-t churnd", 'Did you mean "churned"?'],
+    ["-t visits", 'The label "visits" is missing in data row 1.'],
+    ["-t churned --initial-model m.bwm --categorical visits", "cannot be used with"],
     ["-t churned --max-depth 2.5", "--max-depth must be an integer"],
     ["-t churned --max-depth deep", "It must be a number."],
     ["-t churned --maxdepth 2", "Did you mean --max-depth?"],

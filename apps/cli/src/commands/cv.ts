@@ -10,6 +10,7 @@ export function define(command: Command): void {
   addTableFlags(command, "Folds:", foldOptions);
   command.option("--json", "Print the scores as JSON");
   addTrainingFlags(command);
+  command.options.find(({ long }) => long === "--rounds")!.description = "Boosting rounds in each fold. Default: 100";
   addClusterFlags(command);
   command.action(async (path: string, flags: TrainingFlags) => {
     const options = { ...trainingOptionsOf(flags), ...pickFlags(flags, Object.keys(foldOptions)) };

@@ -1,5 +1,6 @@
-import { train, type Model, type TrainOptions, type ValidationSet } from "boostwood";
-import type { Command } from "commander";
+import { automaticOptions, train, type Model, type TrainOptions, type ValidationSet } from "boostwood";
+import { Option, type Command } from "commander";
+import { addTableFlags, pickFlags } from "../flags.js";
 import { readForModel, type LabelledData } from "../labelled-data.js";
 import { readModelFile, writeModelFile } from "../model-files.js";
 import { checkOutput, printJson } from "../output.js";
@@ -19,8 +20,10 @@ interface TrainFlags extends TrainingFlags {
   readonly initialModel?: string;
 }
 
-function isShare(validation: readonly string[]): boolean {
-  return validation.length === 1 && /^\d*\.?\d+$/.test(validation[0]);
+/** `0.2` or `20%`, as against the names of files. */
+function shareOf(validation: readonly string[]): number | undefined {
+  const [, digits, percent] = (validation.length === 1 && /^(\d*\.?\d+)(%?)$/.exec(validation[0])) || [];
+  return digits === undefined ? undefined : Number(digits) / (percent ? 100 : 1);
 }
 
 async function readValidation(
@@ -38,11 +41,11 @@ async function trainFromFiles(
   path: string,
   flags: TrainFlags,
 ): Promise<{ model: Model; rows: number; earlierRounds?: number }> {
-  const options = trainingOptionsOf(flags);
+  const options = { ...trainingOptionsOf(flags), ...pickFlags(flags, Object.keys(automaticOptions)) };
   const initialModel = flags.initialModel === undefined ? undefined : await readModelFile(flags.initialModel);
   const file = initialModel ? await readForModel(path, initialModel, flags) : await readTrainingData(path, flags);
   const given = flags.validation;
-  const validation = given && (isShare(given) ? Number(given[0]) : await readValidation(file, given, flags));
+  const validation = given && (shareOf(given) ?? (await readValidation(file, given, flags)));
   const { data, ...columns } = file;
   const all: TrainOptions = { ...options, ...columns, validation, initialModel };
   return { model: await train(data, all), rows: data.rows, earlierRounds: initialModel?.rounds };
@@ -54,6 +57,7 @@ export function define(command: Command): void {
     .requiredOption("-o, --output <file>", "Where the model goes. A name that ends in .json gets the readable format")
     .option("--json", "Print the summary as JSON");
   addTrainingFlags(command);
+  addTableFlags(command, "Training:", automaticOptions);
   command
     .optionsGroup("Training:")
     .option(
@@ -61,7 +65,7 @@ export function define(command: Command): void {
       "Rows to score each round: a file (repeat the flag for more), or a share to hold out, such as 0.2",
       (text, earlier: string[] = []) => [...earlier, text],
     )
-    .option("--initial-model <file>", "A model to add rounds to")
+    .addOption(new Option("--initial-model <file>", "A model to add rounds to").conflicts(["categorical", "classes"]))
     .action(async (path: string, flags: TrainFlags) => {
       if (flags.output === "-") throw new Error("--output needs a file's name, since the summary goes to stdout.");
       checkOutput(flags.output, [path, ...(flags.validation ?? [])]);
