@@ -66,7 +66,7 @@ function combineBlock(target: Histogram, source: Histogram, block: FeatureBlock,
     const stretch = block.stretches[index];
     let to = target.at(stretch.firstSlot);
     let from = source.at(stretch.firstSlot);
-    const stop = target.at(stretch.firstSlot + stretch.slots);
+    const stop = target.at(stretch.firstSlot + (subtract ? stretch.slots : stretch.codes));
     for (; to + 2 * SLOT_BYTES <= stop; to += 2 * SLOT_BYTES, from += 2 * SLOT_BYTES) {
       combineSlot(to, from, subtract);
       combineSlot(to + SLOT_BYTES, from + SLOT_BYTES, subtract);
@@ -75,10 +75,12 @@ function combineBlock(target: Histogram, source: Histogram, block: FeatureBlock,
   }
 }
 
+/** Before the parts are separated. */
 export function addBlock(target: Histogram, source: Histogram, block: FeatureBlock): void {
   combineBlock(target, source, block, false);
 }
 
+/** After the parts are separated. */
 export function subtractBlock(target: Histogram, source: Histogram, block: FeatureBlock): void {
   combineBlock(target, source, block, true);
 }

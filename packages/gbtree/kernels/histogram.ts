@@ -46,15 +46,21 @@ export class RowRun {
   touched: i32;
 }
 
-/** WebAssembly cannot prefetch, but the loops that touch scattered rows are short enough to overlap their misses. */
-export function beginRun(run: RowRun, matrix: Matrix, rowSums: Span<Sums>, rows: Span<i32>, count: i32): void {
+// @inline
+export function beginRun(run: RowRun, rowSums: Span<Sums>, rows: Span<i32>, count: i32): void {
   run.rows = rows;
   run.count = count;
   run.sums = rowSums;
+}
+
+/** WebAssembly cannot prefetch, but the loops that touch scattered rows are short enough to overlap their misses. */
+export function warmCache(run: RowRun, matrix: Matrix): void {
+  const rows = run.rows;
+  const count = run.count;
   const stride = matrix.rowStride;
   const inSequence = rows[count - 1] - rows[0] < 2 * count;
   if (inSequence || (matrix.rows as u64) * (stride + SLOT_BYTES) < CACHED_BYTES) return;
-  run.touched = touch(rowSums.at(0), SLOT_BYTES, rows, count) + touch(matrix.rowBytes.at(0), stride, rows, count);
+  run.touched = touch(run.sums.at(0), SLOT_BYTES, rows, count) + touch(matrix.rowBytes.at(0), stride, rows, count);
   if (stride > CACHE_LINE) run.touched += touch(matrix.rowBytes.at(CACHE_LINE), stride, rows, count);
   if (stride > sizeof<i32>() && CACHE_LINE % stride) {
     run.touched += touch(matrix.rowBytes.at(stride - sizeof<i32>()), stride, rows, count);

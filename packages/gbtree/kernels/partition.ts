@@ -3,6 +3,7 @@ import { countBelow, Span } from "./support/span";
 import { Tree, TreeNode } from "./tree";
 
 const ROW_BYTES = 4;
+const ROWS_A_TURN = 8;
 
 /** Fills a table that says of each bin how far it moves the left list on: by a row if it goes left, else 0. */
 export function markSides(sides: Span<u8>, tree: Tree, node: TreeNode, column: Column): void {
@@ -17,43 +18,37 @@ export function markSides(sides: Span<u8>, tree: Tree, node: TreeNode, column: C
   sides[column.valueBins] = (node.missingLeft * ROW_BYTES) as u8;
 }
 
-/** Puts one row where its side says, and returns how far that moves the left list on. */
+/** Without branches: each row is written to both lists, and one of them moves on. Returns the end of `left`. */
 // @inline
-function deal<Bin>(bins: Span<Bin>, sides: Span<u8>, source: usize, left: usize, right: usize): usize {
-  const row = load<i32>(source);
-  const side = sides[bins[row] as i32] as usize;
-  store<i32>(select(left, right, side), row);
-  return side;
-}
-
-/** Without branches, and returns the end of `left`. `direction` is 1 or -1, and constant once inlined. */
-// @inline
-function dealDense<Bin>(
-  bins: Span<Bin>,
-  sides: Span<u8>,
-  source: usize,
-  count: i32,
-  left: usize,
-  right: usize,
-  direction: i32,
-): usize {
-  const step = direction * ROW_BYTES;
-  // The two lists together move on as the source does, so the right one needs no cursor of its own.
-  const gap = left + right - source;
-  const stop = source + count * step;
-  for (const unrolledStop = source + (count & ~3) * step; source != unrolledStop; source += 4 * step) {
-    const both = source + gap;
-    left += direction * deal(bins, sides, source, left, both - left);
-    left += direction * deal(bins, sides, source + step, left, both - left + step);
-    left += direction * deal(bins, sides, source + 2 * step, left, both - left + 2 * step);
-    left += direction * deal(bins, sides, source + 3 * step, left, both - left + 3 * step);
+function dealDense<Bin>(bins: Span<Bin>, sides: Span<u8>, rows: Span<i32>, count: i32, right: usize): usize {
+  let source = rows.at(0);
+  let left = source;
+  for (const stop = rows.at(count - (count % ROWS_A_TURN)); source < stop; source += ROWS_A_TURN * ROW_BYTES) {
+    // @unroll
+    for (let index = 0; index < ROWS_A_TURN; index++) {
+      const row = load<i32>(source, index * ROW_BYTES);
+      const side = sides[bins[row] as i32] as usize;
+      store<i32>(left, row);
+      store<i32>(right, row, index * ROW_BYTES);
+      left += side;
+      right -= side;
+    }
+    right += ROWS_A_TURN * ROW_BYTES;
   }
-  for (; source != stop; source += step) left += direction * deal(bins, sides, source, left, source + gap - left);
+  for (const stop = rows.at(count); source < stop; source += ROW_BYTES) {
+    const row = load<i32>(source);
+    const side = sides[bins[row] as i32] as usize;
+    store<i32>(left, row);
+    store<i32>(right, row);
+    left += side;
+    right += ROW_BYTES - side;
+  }
   return left;
 }
 
-function dealSparse(column: Column, sides: Span<u8>, rows: Span<i32>, count: i32, left: usize, right: usize): usize {
-  let entry = count ? countBelow(column.rows, column.entries, rows[0]) : 0;
+function dealSparse(column: Column, sides: Span<u8>, rows: Span<i32>, count: i32, right: usize): usize {
+  let left = rows.at(0);
+  let entry = countBelow(column.rows, column.entries, rows[0]);
   for (let index = 0; index < count; index++) {
     const row = rows[index];
     while (entry < column.entries && column.rows[entry] < row) entry++;
@@ -69,39 +64,35 @@ function dealSparse(column: Column, sides: Span<u8>, rows: Span<i32>, count: i32
   return left;
 }
 
-/** Deals rising rows to two lists, and returns how many went left. `left` may be `rows` itself. */
-export function partition(
-  column: Column,
-  sides: Span<u8>,
-  rows: Span<i32>,
-  count: i32,
-  left: Span<i32>,
-  right: Span<i32>,
-): i32 {
-  let end: usize;
-  if (column.rows.exists) end = dealSparse(column, sides, rows, count, left.at(0), right.at(0));
-  else if (column.wide) end = dealDense(column.wideBins, sides, rows.at(0), count, left.at(0), right.at(0), 1);
-  else end = dealDense(column.byteBins, sides, rows.at(0), count, left.at(0), right.at(0), 1);
-  return ((end - left.at(0)) / ROW_BYTES) as i32;
+/** Moves the rising rows that go left to the front, keeping both sides in order, and returns their number. */
+export function partition(column: Column, sides: Span<u8>, rows: Span<i32>, count: i32, spareRows: Span<i32>): i32 {
+  const right = spareRows.at(0);
+  let leftEnd: usize;
+  if (column.rows.exists) leftEnd = dealSparse(column, sides, rows, count, right);
+  else if (column.wide) leftEnd = dealDense(column.wideBins, sides, rows, count, right);
+  else leftEnd = dealDense(column.byteBins, sides, rows, count, right);
+  copyRows(leftEnd, right, rows.at(count) - leftEnd);
+  return ((leftEnd - rows.at(0)) / ROW_BYTES) as i32;
 }
 
-/** The same from the ends of the three lists, so that two threads can meet in the middle. Not for sparse columns. */
-export function partitionBackwards(
-  column: Column,
-  sides: Span<u8>,
-  rowsEnd: Span<i32>,
-  count: i32,
-  leftEnd: Span<i32>,
-  rightEnd: Span<i32>,
-): void {
-  const last = rowsEnd.at(-1);
-  if (column.wide) dealDense(column.wideBins, sides, last, count, leftEnd.at(-1), rightEnd.at(-1), -1);
-  else dealDense(column.byteBins, sides, last, count, leftEnd.at(-1), rightEnd.at(-1), -1);
-}
-
-export function addToRows(margins: Span<f64>, rows: Span<i32>, start: i32, end: i32, value: f64): void {
-  for (let cursor = rows.at(start), stop = rows.at(end); cursor < stop; cursor += ROW_BYTES) {
-    const row = load<i32>(cursor);
-    margins[row] = margins[row] + value;
+/** `memory.copy` calls out of WebAssembly, and is slow on shared memory. */
+function copyRows(target: usize, source: usize, bytes: usize): void {
+  const stop = target + bytes;
+  for (; target + 2 * sizeof<v128>() <= stop; target += 2 * sizeof<v128>(), source += 2 * sizeof<v128>()) {
+    v128.store(target, v128.load(source));
+    v128.store(target, v128.load(source, sizeof<v128>()), sizeof<v128>());
   }
+  for (; target < stop; target += ROW_BYTES, source += ROW_BYTES) store<i32>(target, load<i32>(source));
+}
+
+export function addToRows(margins: Span<f64>, rows: Span<i32>, count: i32, value: f64): void {
+  let cursor = rows.at(0);
+  for (const stop = rows.at(count & ~1); cursor < stop; cursor += 2 * ROW_BYTES) {
+    const first = load<i32>(cursor);
+    const second = load<i32>(cursor, ROW_BYTES);
+    const secondMargin = margins[second] + value;
+    margins[first] = margins[first] + value;
+    margins[second] = secondMargin;
+  }
+  if (count & 1) margins[rows[count - 1]] = margins[rows[count - 1]] + value;
 }

@@ -12,7 +12,7 @@ export interface GrowerPlan {
   readonly limits: TreeLimits;
   readonly settings: TreeSettings;
   readonly seed: number;
-  readonly sample: Struct<typeof generated.SampleLayout>;
+  readonly factors: Block<Float32Array> | undefined;
 }
 
 export type Grower = Struct<typeof generated.GrowerLayout>;
@@ -20,6 +20,14 @@ export type Grower = Struct<typeof generated.GrowerLayout>;
 const SUMS_BYTES = 16;
 /** The memory for kept histograms. Past it, a node's children are both added up from their rows. */
 const POOL_BYTES = 256 * 2 ** 20;
+/** A shard is small enough for the caches to reach across, and for one step on it to take under about 20 ms. */
+const SHARD_ROWS = 65_536;
+const SHARD_WORK = 40e6;
+
+function countShards({ binned, struct }: TrainingMatrix, threads: number): number {
+  const needed = binned.rows / Math.min(SHARD_ROWS, SHARD_WORK / struct.get("updatesPerRow"));
+  return threads * Math.ceil(needed / threads);
+}
 
 function allocateSettings({ workspace, settings, limits, seed }: GrowerPlan): Struct<typeof generated.SettingsLayout> {
   const sameName = Object.entries(settings).filter(([name]) => name in generated.SettingsLayout.fields);
@@ -37,7 +45,7 @@ function allocateSettings({ workspace, settings, limits, seed }: GrowerPlan): St
   });
 }
 
-function allocateScratch({ workspace, matrix, limits }: GrowerPlan): Block<Uint32Array> {
+function allocateScratch({ workspace, matrix, limits }: GrowerPlan, shardRows: number): Block<Uint32Array> {
   const { groupBins } = workspace.load(generated.kernelModule);
   const groups = Math.ceil(limits.maxBins / groupBins());
   const search = (): Struct<typeof generated.SearchLayout> =>
@@ -55,19 +63,16 @@ function allocateScratch({ workspace, matrix, limits }: GrowerPlan): Block<Uint3
       builtSearch: search(),
       derivedSearch: search(),
       sides: workspace.allocate(limits.maxBins),
+      spareRows: workspace.allocate(4 * shardRows),
     }),
   );
 }
 
 /** Only a node with more histogram updates than slots keeps a histogram, which bounds how many are wanted at once. */
-function allocatePool(
-  { workspace, matrix, limits }: GrowerPlan,
-  budget: number,
-  sharedTasks: number,
-): Block<Uint32Array> {
+function allocatePool({ workspace, matrix, limits }: GrowerPlan, budget: number, threads: number): Block<Uint32Array> {
   const bytes = SUMS_BYTES * matrix.histogramSlots;
   const largeNodes = (matrix.binned.rows * matrix.struct.get("updatesPerRow")) / matrix.struct.get("usedSlots");
-  const wanted = largeNodes > 1 ? Math.min(limits.maxLeaves, largeNodes) + sharedTasks : 0;
+  const wanted = largeNodes > 1 ? Math.min(limits.maxLeaves * threads, largeNodes) + threads : 0;
   const pool = workspace.array(Uint32Array, Math.floor(Math.min(wanted, budget / bytes)));
   for (let index = pool.length - 1; index >= 0; index--) {
     const address = workspace.allocate(bytes);
@@ -78,7 +83,7 @@ function allocatePool(
 
 /** Either one grower that all threads share, or one for each thread. */
 export function allocateGrowers(plan: GrowerPlan, count: number): Grower[] {
-  const { workspace, matrix, limits, sample } = plan;
+  const { workspace, matrix, limits, factors } = plan;
   const { runRows, tasksPerThread } = workspace.load(generated.kernelModule);
   const { rows, bins } = matrix.binned;
   const { maxLeaves, maxNodes, maxSplitCategories } = limits;
@@ -88,22 +93,26 @@ export function allocateGrowers(plan: GrowerPlan, count: number): Grower[] {
   const spareTasks = Math.max(2 * sharedTasks, Math.min(maxLeaves, 2 * sharedTasks) * matrix.struct.get("blockCount"));
   const splits = maxNodes + 2 * spareTasks;
   const settings = allocateSettings(plan);
-  const scratch = allocateScratch(plan);
+  const runs = Math.ceil(rows / runRows());
+  const shards = Math.min(countShards(matrix, threads), runs);
+  const scratch = allocateScratch(plan, Math.ceil(runs / shards) * runRows());
 
   return Array.from({ length: count }, () => {
-    const pool = allocatePool(plan, POOL_BYTES / count, sharedTasks);
+    const pool = allocatePool(plan, POOL_BYTES / count, threads);
     return workspace.struct(generated.GrowerLayout, {
       matrix: matrix.struct,
-      sample,
+      factors,
       settings,
       rules: workspace.struct(generated.RulesLayout, { settings }),
       threads,
       scratch,
       treeFeatures: workspace.allocate(bins.length),
       rowSums: workspace.allocate(SUMS_BYTES * rows),
-      runTotals: workspace.structs(generated.RunTotalsLayout, Math.ceil(rows / runRows())),
-      oddRows: workspace.allocate(4 * rows),
-      evenRows: workspace.allocate(4 * rows),
+      runTotals: workspace.structs(generated.RunTotalsLayout, runs),
+      rows: workspace.allocate(4 * rows),
+      shards,
+      rowLists: workspace.structs(generated.RowListLayout, shards * maxNodes),
+      maxNodes,
       nodes: workspace.structs(generated.NodeLayout, maxNodes),
       splits: workspace.structs(generated.SplitLayout, splits),
       firstSpareSplit: maxNodes,
@@ -114,7 +123,6 @@ export function allocateGrowers(plan: GrowerPlan, count: number): Grower[] {
       freeHistogramCount: pool.length,
       families: workspace.structs(generated.FamilyLayout, maxLeaves),
       pieces: workspace.structs(generated.PieceLayout, pool.length),
-      taskPieces: workspace.allocate(4 * (pool.length + 1)),
       searchTasks: workspace.structs(generated.SearchTaskLayout, maxLeaves + spareTasks),
     });
   });

@@ -14,12 +14,6 @@ export interface RowSet {
   readonly margins: Block;
 }
 
-/** Some of a set's rows, rising. */
-export interface RowList {
-  readonly address: number;
-  readonly count: number;
-}
-
 /** Few enough rows for their list, bins and margins to stay in the cache. */
 const TASK_ROWS = 8192;
 /** The cost of routing a row through a tree, in histogram updates. */
@@ -47,11 +41,11 @@ export class Router {
   }
 
   /** Adds `factor` times each of the first `trees` slots, which must be for different outputs. */
-  add(trees: number, factor: number, { binned, margins }: Omit<RowSet, "features">, only?: RowList): Promise<void> {
-    const count = only?.count ?? binned.rows;
-    this.job.set({ factor, columns: binned.columns, rows: only, count, margins, outputStride: binned.rows });
+  add(trees: number, factor: number, set: Omit<RowSet, "features">, leftOutBy?: Block<Float32Array>): Promise<void> {
+    const { rows, columns } = set.binned;
+    this.job.set({ factor, columns, rows, factors: leftOutBy, margins: set.margins, treeCount: trees });
     const { route } = this.workspace.load(kernelModule);
-    const tasks = trees * Math.ceil(count / TASK_ROWS);
-    return this.workspace.run(route, this.job, tasks, isWorthSharing(trees * count * ROW_WORK));
+    const tasks = trees * Math.ceil(rows / TASK_ROWS);
+    return this.workspace.run(route, this.job, tasks, isWorthSharing(trees * rows * ROW_WORK));
   }
 }

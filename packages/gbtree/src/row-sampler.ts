@@ -1,11 +1,12 @@
 import type { BoostingContext } from "@boostwood/core";
-import type { Block, Struct } from "@boostwood/runtime";
-import { DrawLayout, kernelModule, SampleLayout } from "./generated/kernels.js";
+import type { Block, Struct, Task } from "@boostwood/runtime";
+import { DrawLayout, kernelModule } from "./generated/kernels.js";
 import type { TreeSettings } from "./options.js";
-import type { RowList } from "./router.js";
+import { isWorthSharing } from "./threads.js";
 
 /** How many rows' gradient sizes stand for all, when choosing the size that is always drawn. */
 const SIZE_SAMPLE = 1024;
+const TASK_ROWS = 8192;
 
 export function samplesByClass({ subsamplePositive, subsampleNegative }: TreeSettings): boolean {
   return subsamplePositive !== undefined || subsampleNegative !== undefined;
@@ -13,6 +14,12 @@ export function samplesByClass({ subsamplePositive, subsampleNegative }: TreeSet
 
 export function samplesRows(settings: TreeSettings): boolean {
   return settings.sampling === "goss" || settings.subsample < 1 || samplesByClass(settings);
+}
+
+/** A row's chance where neither its class nor its size gives it another. 0 says that it goes by size alone. */
+function baseChance({ sampling, subsample, subsampleNegative, gossTop, gossOther }: TreeSettings): number {
+  if (sampling === "goss") return Math.min(1, gossOther / (1 - gossTop));
+  return sampling === "gradient" ? 0 : (subsampleNegative ?? subsample);
 }
 
 /** The size μ at which drawing each row with the chance `min(1, size / μ)` takes this share of the rising `sizes`. */
@@ -28,67 +35,69 @@ function sizeForShare(sizes: Float64Array, share: number): number {
 
 /** Draws the rows that each tree is grown on. */
 export class RowSampler {
-  readonly sample: Struct<typeof SampleLayout>;
-  private readonly draw: Struct<typeof DrawLayout> | undefined;
+  /** By row: what its gradient is multiplied by, and 0 if it was not drawn. */
+  readonly factors: Block<Float32Array>;
+  private readonly draw: Struct<typeof DrawLayout>;
   private readonly sizes: Block | undefined;
   private lastDraw = -1;
 
   constructor(private readonly context: BoostingContext<TreeSettings>) {
-    const { workspace, targets, settings, seed } = context;
+    const { workspace, targets, settings, seed, outputs, gradients, hessians } = context;
     const { rows } = targets;
-    const list = workspace.array(Int32Array, rows);
-    for (let row = 0, { values } = list; row < rows; row++) values[row] = row;
-    this.sample = workspace.struct(SampleLayout, { rows: list, count: rows });
-    if (!samplesRows(settings)) return;
-
-    this.sample.set({ otherRows: workspace.allocate(4 * rows), factors: workspace.allocate(4 * rows) });
+    this.factors = workspace.array(Float32Array, rows);
     this.sizes = settings.sampling === "uniform" ? undefined : workspace.array(Float64Array, rows);
     this.draw = workspace.struct(DrawLayout, {
       rows,
+      outputs,
       seed,
+      gradients,
+      hessians,
+      rowsPerTask: TASK_ROWS,
+      factors: this.factors,
       sizes: this.sizes,
       labels: samplesByClass(settings) ? workspace.copy(Float64Array, targets.labels) : undefined,
-      chance: settings.subsampleNegative ?? settings.subsample,
+      chance: baseChance(settings),
       positiveChance: settings.subsamplePositive ?? settings.subsample,
     });
   }
 
-  /** Draws the sample of one of a round's parallel trees, and returns the rows left out, if any. */
-  next(round: number, parallelTree: number): RowList | undefined {
-    const { draw, sizes, sample } = this;
-    if (!draw) return undefined;
-    const { workspace, targets, settings } = this.context;
-    if (sizes && parallelTree === 0) draw.set(this.weighBySize(sizes, round));
+  /** Draws the sample of one of a round's parallel trees. */
+  async next(round: number, parallelTree: number): Promise<void> {
+    const { draw, sizes } = this;
+    const { workspace, settings } = this.context;
+    const { drawRows, finishDraw } = workspace.load(kernelModule);
+    if (sizes && parallelTree === 0) draw.set({ certainSize: await this.certainSize(sizes, round) });
     const number = Math.floor(round / settings.subsampleEvery) * settings.parallelTrees + parallelTree;
-    if (number !== this.lastDraw) workspace.load(kernelModule).drawRows(sample.address, draw.address, number);
+    if (number === this.lastDraw) return;
     this.lastDraw = number;
-    return { address: sample.get("otherRows"), count: targets.rows - sample.get("count") };
+    draw.set({ number });
+    await this.overRows(drawRows);
+    finishDraw(draw.address);
   }
 
-  private weighBySize(sizes: Block, round: number): { chance: number; certainSize: number } {
-    const { workspace, targets, settings, outputs, gradients, hessians } = this.context;
+  private overRows(kernel: Task): Promise<void> {
+    const { workspace, targets } = this.context;
+    return workspace.run(kernel, this.draw, Math.ceil(targets.rows / TASK_ROWS), isWorthSharing(2 * targets.rows));
+  }
+
+  /** Measures the rows' gradients, and returns the size from which a row is always drawn. */
+  private async certainSize(sizes: Block, round: number): Promise<number> {
+    const { workspace, targets, settings } = this.context;
     const { rows } = targets;
     const goss = settings.sampling === "goss";
     // The first gradients say little about which rows are hard, so GOSS starts with all of them.
-    if (goss && round < Math.floor(1 / settings.learningRate)) return { chance: 1, certainSize: 0 };
+    if (goss && round < Math.floor(1 / settings.learningRate)) return 0;
 
-    const { addSizes } = workspace.load(kernelModule);
+    await this.overRows(workspace.load(kernelModule).measureSizes);
     const { values } = sizes;
-    values.fill(0);
-    for (let first = 0; first < outputs * rows; first += rows) {
-      addSizes(sizes.address, gradients.at(first), hessians.at(first), rows, Number(goss));
-    }
     const typical = new Float64Array(Math.min(rows, SIZE_SAMPLE));
     const phase = (round * Math.SQRT2) % 1;
     for (let index = 0; index < typical.length; index++) {
       typical[index] = values[Math.floor(((index + phase) * rows) / typical.length)];
     }
     typical.sort();
-    if (!goss) return { chance: 0, certainSize: sizeForShare(typical, settings.subsample) };
-    const { gossTop, gossOther } = settings;
-    return {
-      chance: Math.min(1, gossOther / (1 - gossTop)),
-      certainSize: typical[Math.floor((1 - gossTop) * typical.length)],
-    };
+    return goss
+      ? typical[Math.floor((1 - settings.gossTop) * typical.length)]
+      : sizeForShare(typical, settings.subsample);
   }
 }

@@ -10,7 +10,7 @@ import { refitValues } from "./leaves/refit.js";
 import type { TrainingMatrix } from "./matrix.js";
 import type { TreeSettings } from "./options.js";
 import { Router, type RowSet } from "./router.js";
-import { RowSampler } from "./row-sampler.js";
+import { RowSampler, samplesRows } from "./row-sampler.js";
 import { addressesOf, isWorthSharing } from "./threads.js";
 import { treeLimits } from "./tree-limits.js";
 
@@ -24,7 +24,7 @@ const MAX_BATCH_NODES = 2 ** 18;
 export class TreeBuilder {
   readonly training: RowSet;
   private readonly kernels: Kernels;
-  private readonly sampler: RowSampler;
+  private readonly sampler: RowSampler | undefined;
   private readonly growers: Grower[];
   private readonly slots: TreeSlots;
   private readonly router: Router;
@@ -34,6 +34,8 @@ export class TreeBuilder {
   /** Whether each thread grows trees of its own, rather than all threads sharing each step of one tree. */
   private readonly wholeTrees: boolean;
   private readonly linear: { fitter: LinearFitter; leafOfRow: Block } | undefined;
+  /** Set where leaves are fitted again from their rows. */
+  private readonly leafRows: Block<Int32Array> | undefined;
   /** The margins that the gradients were taken at, where a leaf may be refitted after they have moved on. */
   private fittedMargins: Float64Array | undefined;
 
@@ -47,7 +49,7 @@ export class TreeBuilder {
     const limits = treeLimits(binned, settings);
     this.training = { features: context.dataset.features, binned, margins };
     this.kernels = workspace.load(kernelModule);
-    this.sampler = new RowSampler(context);
+    this.sampler = samplesRows(settings) ? new RowSampler(context) : undefined;
 
     const passes = 1 + Math.log2(limits.maxLeaves) / 2;
     this.treeWork =
@@ -58,12 +60,13 @@ export class TreeBuilder {
     const treesPerThread = Math.min(WHOLE_TREES_WORK / this.treeWork, MAX_BATCH_NODES / limits.maxNodes);
     this.batchSize = this.wholeTrees ? Math.min(outputs, workspace.threads * Math.ceil(treesPerThread)) : 1;
 
-    const plan = { workspace, matrix, limits, settings, seed, sample: this.sampler.sample };
+    const plan = { workspace, matrix, limits, settings, seed, factors: this.sampler?.factors };
     this.growers = allocateGrowers(plan, this.wholeTrees ? workspace.threads : 1);
     this.slots = new TreeSlots(workspace, limits, this.batchSize);
     this.router = new Router(workspace, limits, this.slots);
     const growers = addressesOf(workspace, this.growers);
     this.batch = workspace.struct(BatchLayout, { trees: this.slots.first, gradients, hessians, margins, growers });
+    this.leafRows = revisesLeaves ? workspace.array(Int32Array, binned.rows) : undefined;
     if (settings.linearLeaves) {
       const mostRows = Math.max(binned.rows, ...validation.map((set) => set.binned.rows));
       this.linear = { fitter: new LinearFitter(context), leafOfRow: workspace.array(Float64Array, mostRows) };
@@ -82,7 +85,7 @@ export class TreeBuilder {
     const { outputs, settings } = this.context;
     const trees: BinnedTree[] = [];
     for (let parallelTree = 0; parallelTree < settings.parallelTrees; parallelTree++) {
-      const leftOut = this.sampler.next(round, parallelTree);
+      if (this.sampler) await this.sampler.next(round, parallelTree);
       for (let firstOutput = 0; firstOutput < outputs; firstOutput += this.batchSize) {
         const count = Math.min(this.batchSize, outputs - firstOutput);
         this.batch.set({ rate, firstOutput, draw: round * settings.parallelTrees + parallelTree });
@@ -92,7 +95,7 @@ export class TreeBuilder {
           await this.add(grown, rate, [this.training, ...this.validation]);
           continue;
         }
-        if (leftOut) await this.router.add(count, rate, this.training, leftOut);
+        if (this.sampler) await this.router.add(count, rate, this.training, this.sampler.factors);
         for (const set of this.validation) await this.router.add(count, rate, set);
       }
     }
@@ -152,15 +155,10 @@ export class TreeBuilder {
   }
 
   private reviseLeaves(grown: BinnedTree, grower: Grower): BinnedTree {
-    const { workspace, objective, targets } = this.context;
-    if (!this.linear && !objective.refitLeaf) return grown;
+    if (!this.leafRows) return grown;
     const tree = toModelTree(grown, this.training.binned.bins, 1);
-    const leaves = grownLeaves(workspace, grower, tree);
-    if (this.linear) {
-      const address = this.sampler.sample.get("factors");
-      const factors = address ? workspace.arrayAt(Float32Array, address, targets.rows).values : undefined;
-      return { ...grown, linear: this.linear.fitter.fit(tree, leaves, factors) };
-    }
+    const leaves = grownLeaves(this.context.workspace, grower, tree, this.leafRows);
+    if (this.linear) return { ...grown, linear: this.linear.fitter.fit(tree, leaves, this.sampler?.factors.values) };
     const values = refitValues(this.context, tree, leaves, this.fittedMargins ?? this.context.margins.values);
     const refitted = withValues(grown, (node) => values[node]);
     this.slots.write(0, refitted);

@@ -1,4 +1,4 @@
-import { claimTasks, Control, MAX_TASKS, TASK_BITS, type Task } from "./control.js";
+import { announceJob, claimTasks, Control, createControl, MAX_TASKS, type Task } from "./control.js";
 import { availableThreads, canSleep, startWorker, type WorkerHandle } from "./platform.js";
 import type { Turn } from "./turn.js";
 
@@ -13,7 +13,7 @@ const SLEEP_MILLISECONDS = 5;
  * still starting or has lost its core delays nothing but the task that it holds.
  */
 export class Crew {
-  private readonly control = new Int32Array(new SharedArrayBuffer(Control.length * Int32Array.BYTES_PER_ELEMENT));
+  private readonly control: Int32Array;
   private readonly modules: WebAssembly.Module[] = [];
   private readonly kernels: Task[] = [];
   private readonly spins: number;
@@ -25,6 +25,7 @@ export class Crew {
     private readonly threads: number,
     private readonly turn: Turn,
   ) {
+    this.control = createControl(threads);
     this.spins = threads > availableThreads() ? CROWDED_SPINS : SPINS;
   }
 
@@ -43,13 +44,7 @@ export class Crew {
     if (tasks > MAX_TASKS) throw new RangeError(`A job may have ${MAX_TASKS} tasks at most, not ${tasks}.`);
     if (this.failure) throw this.failure;
     if (!this.workers) this.hire();
-    const { control } = this;
-    control[Control.kernel] = this.kernels.indexOf(kernel);
-    control[Control.job] = job;
-    control[Control.tasks] = tasks;
-    control[Control.finished] = 0;
-    Atomics.store(control, Control.ticket, (this.kernels.length << TASK_BITS) | tasks);
-    if (Atomics.load(control, Control.sleepers)) Atomics.notify(control, Control.ticket, tasks - 1);
+    announceJob(this.control, this.kernels, kernel, job, tasks);
     return this.work(tasks, meanwhile) ? undefined : this.workPatiently(tasks);
   }
 
@@ -80,13 +75,11 @@ export class Crew {
     const { control } = this;
     try {
       first?.();
-      claimTasks(control, this.kernels, 0, this.turn);
+      return claimTasks(control, this.kernels, 0, this.turn) && this.waitBriefly(tasks);
     } catch (error) {
       Atomics.store(control, Control.failed, 1);
       throw error;
     }
-    const isAllClaimed = (Atomics.load(control, Control.ticket) & MAX_TASKS) === 0;
-    return isAllClaimed && this.waitBriefly(tasks);
   }
 
   private waitBriefly(tasks: number): boolean {

@@ -65,7 +65,9 @@ export class Heap {
     const end = address + Math.ceil(bytes / CACHE_LINE + 1) * CACHE_LINE;
     if (end > this.capacity) this.grow(end);
     if (address < this.highWater) {
-      new Uint8Array(this.view.buffer, address, Math.min(end, this.highWater) - address).fill(0);
+      // Shared memory is filled an element at a time, so the elements are wide.
+      const used = Math.min(end, this.highWater) - address;
+      new Float64Array(this.view.buffer, address, used / Float64Array.BYTES_PER_ELEMENT).fill(0);
     }
     this.top = end;
     this.highWater = Math.max(this.highWater, end);

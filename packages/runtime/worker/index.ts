@@ -1,12 +1,12 @@
-import { claimTasks, Control, instantiate, TASK_BITS, type Task, type WorkerMessage } from "../src/control.js";
+import { claimTasks, Control, instantiate, type Task, type WorkerMessage } from "../src/control.js";
 
 const kernels: Task[] = [];
 let setup: Extract<WorkerMessage, { type: "start" }>;
 
-function awaitNewTicket(control: Int32Array, seen: number): void {
-  for (let spin = 0; spin < setup.spins; spin++) if (Atomics.load(control, Control.ticket) !== seen) return;
+function awaitNewJob(control: Int32Array, seen: number): void {
+  for (let spin = 0; spin < setup.spins; spin++) if (Atomics.load(control, Control.jobNumber) !== seen) return;
   Atomics.add(control, Control.sleepers, 1);
-  Atomics.wait(control, Control.ticket, seen);
+  Atomics.wait(control, Control.jobNumber, seen);
   Atomics.sub(control, Control.sleepers, 1);
 }
 
@@ -15,9 +15,9 @@ function serve(): void {
   const { control, thread } = setup;
   try {
     for (;;) {
-      const ticket = claimTasks(control, kernels, thread);
-      if (ticket >>> TASK_BITS > kernels.length) return;
-      awaitNewTicket(control, ticket);
+      const seen = Atomics.load(control, Control.jobNumber);
+      if (!claimTasks(control, kernels, thread)) return;
+      awaitNewJob(control, seen);
     }
   } catch (error) {
     Atomics.store(control, Control.failed, 1);

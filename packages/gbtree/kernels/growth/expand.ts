@@ -1,19 +1,19 @@
-/** The step that splits leaves: it makes their children and partitions their rows. */
-import { markSides, partition, partitionBackwards } from "../partition";
+/** Splits leaves, and the step that follows: partitioning their rows, and adding up the large children's. */
+import { markSides, partition } from "../partition";
 import { Node } from "../search/node";
 import { stepOf } from "../search/rules";
 import { childValue } from "../search/search";
 import { countOf, hessianOf, Sums } from "../sums";
 import { spanAt } from "../support/span";
+import { accumulateShard } from "./accumulate";
 import { buildAlone, buildChildren } from "./families";
 import { Grower, Scratch, Step } from "./grower";
+import { planShards, rowsOf } from "./shards";
 
 /** The cost of partitioning a row, in histogram updates. */
 const ROW_WORK: f64 = 2;
-/** A node with this many rows is partitioned from both ends at once. */
-const TWO_ENDED_ROWS = 8192;
 
-function addNode(grower: Grower, parent: Node | null, sums: Sums, value: f64, start: i32): Node {
+function addNode(grower: Grower, parent: Node | null, sums: Sums, value: f64): Node {
   const id = grower.tree.nodeCount++;
   const node = grower.nodes[id];
   node.id = id;
@@ -23,12 +23,9 @@ function addNode(grower: Grower, parent: Node | null, sums: Sums, value: f64, st
   node.value = value;
   node.lower = parent ? parent.lower : -Infinity;
   node.upper = parent ? parent.upper : Infinity;
-  node.start = start;
   node.count = countOf(sums, grower.rules.countBits);
-  node.rows = parent ? (node.depth & 1 ? grower.oddRows : grower.evenRows).from(start) : grower.sample.rows;
   node.split = grower.splitAt(id);
   node.histogram = spanAt<Sums>(0);
-  node.pieces = 0;
 
   const finished = grower.tree.nodes[id];
   finished.left = 0;
@@ -37,8 +34,20 @@ function addNode(grower: Grower, parent: Node | null, sums: Sums, value: f64, st
   return node;
 }
 
+function planDistribution(grower: Grower): void {
+  let work = 0.0;
+  for (let index = 0; index < grower.splittingCount; index++) work += grower.splitting[index].count * ROW_WORK;
+  for (let index = 0; index < grower.familyCount; index++) {
+    const family = grower.families[index];
+    if (family.pieces) work += family.built.count * grower.matrix.updatesPerRow;
+  }
+  planShards(grower, Step.Distribute, work);
+}
+
 export function plantRoot(grower: Grower, sums: Sums): void {
-  buildAlone(grower, addNode(grower, null, sums, stepOf(grower.rules, sums, grower.rules.l2, NaN), 0));
+  buildAlone(grower, addNode(grower, null, sums, stepOf(grower.rules, sums, grower.rules.l2, NaN)));
+  grower.splittingCount = 0;
+  planDistribution(grower);
 }
 
 function recordSplit(grower: Grower, node: Node): void {
@@ -60,9 +69,9 @@ function splitNode(grower: Grower, node: Node): void {
   recordSplit(grower, node);
   const split = node.split;
   const rightSums = i64x2.sub(node.sums, split.left);
-  const left = addNode(grower, node, split.left, childValue(grower.rules, node, split.left, split.l2), node.start);
+  const left = addNode(grower, node, split.left, childValue(grower.rules, node, split.left, split.l2));
   const rightValue = childValue(grower.rules, node, rightSums, split.l2);
-  const right = addNode(grower, node, rightSums, rightValue, node.start + left.count);
+  const right = addNode(grower, node, rightSums, rightValue);
 
   const monotone = grower.matrix.features[split.feature].monotone;
   if (monotone) {
@@ -103,28 +112,29 @@ export function planExpansion(grower: Grower): bool {
     }
     grower.frontierCount = 0;
   }
-  let rows = 0;
-  for (let index = 0; index < grower.splittingCount; index++) rows += grower.splitting[index].count;
-  grower.plan(Step.Partition, 2 * grower.splittingCount, rows * ROW_WORK);
+  planDistribution(grower);
   return true;
 }
 
-/** Each node has two tasks: one from its first row, and one from its last if it is large. */
-export function partitionNode(grower: Grower, task: i32, scratch: Scratch): void {
-  const node = grower.splitting[task >> 1];
+function partitionShard(grower: Grower, node: Node, shard: i32, scratch: Scratch): void {
   const finished = grower.tree.nodes[node.id];
-  const column = grower.matrix.columns[finished.feature];
-  const twoEnded = grower.threads > 1 && node.count >= TWO_ENDED_ROWS && !column.rows.exists;
-  const fromEnd = twoEnded ? node.count >> 1 : 0;
-  if (task & 1 && !twoEnded) return;
-
-  const left = grower.nodes[finished.left];
-  const right = grower.nodes[finished.left + 1];
-  markSides(scratch.sides, grower.tree, finished, column);
-  if (task & 1) {
-    const rowsEnd = node.rows.from(node.count);
-    partitionBackwards(column, scratch.sides, rowsEnd, fromEnd, right.rows, right.rows.from(right.count));
-  } else {
-    partition(column, scratch.sides, node.rows, node.count - fromEnd, left.rows, right.rows);
+  const list = rowsOf(grower, node.id, shard);
+  let leftCount = 0;
+  if (list.count) {
+    const column = grower.matrix.columns[finished.feature];
+    markSides(scratch.sides, grower.tree, finished, column);
+    leftCount = partition(column, scratch.sides, list.rows, list.count, scratch.spareRows);
   }
+  const left = rowsOf(grower, finished.left, shard);
+  const right = rowsOf(grower, finished.left + 1, shard);
+  left.rows = list.rows;
+  left.count = leftCount;
+  right.rows = list.rows.from(leftCount);
+  right.count = list.count - leftCount;
+}
+
+export function distributeShard(grower: Grower, shard: i32, scratch: Scratch, thread: i32): void {
+  for (let index = 0; index < grower.splittingCount; index++)
+    partitionShard(grower, grower.splitting[index], shard, scratch);
+  accumulateShard(grower, shard, scratch, thread);
 }

@@ -2,18 +2,20 @@
 import { Node } from "../search/node";
 import { hessianOf, Sums } from "../sums";
 import { spanAt } from "../support/span";
-import { LARGE_NODE_ROWS } from "./accumulate";
+import { returnPieces, takePieces } from "./accumulate";
 import { Grower } from "./grower";
 
 /** Keeping a histogram costs about this many updates a slot in memory traffic, which small nodes do not win back. */
 const KEEPING_WORK: f64 = 2;
+/** And each thread's piece of one costs about this many. */
+const PIECE_WORK: f64 = 3;
 
-function outweighsHistogram(grower: Grower, node: Node): bool {
-  return node.count * grower.matrix.updatesPerRow > grower.matrix.usedSlots * KEEPING_WORK;
+function outweighsHistogram(grower: Grower, node: Node, slotWork: f64): bool {
+  return node.count * grower.matrix.updatesPerRow > grower.matrix.usedSlots * slotWork;
 }
 
 function isWorthKeeping(grower: Grower, node: Node): bool {
-  return node.depth + 1 < grower.settings.maxDepth && outweighsHistogram(grower, node);
+  return node.depth + 1 < grower.settings.maxDepth && outweighsHistogram(grower, node, KEEPING_WORK);
 }
 
 function canSplit(grower: Grower, node: Node): bool {
@@ -31,8 +33,10 @@ function addFamily(grower: Grower, built: Node, derived: Node | null): void {
   family.built = built;
   family.derived = derived;
   family.searchesBuilt = i32(canSplit(grower, built));
-  const buildsAhead = built.count > LARGE_NODE_ROWS && outweighsHistogram(grower, built);
+  family.pieces = 0;
+  const buildsAhead = outweighsHistogram(grower, built, PIECE_WORK * (grower.threads + 1));
   if (buildsAhead || isWorthKeeping(grower, built)) built.histogram = grower.takeHistogram();
+  if (buildsAhead) takePieces(grower, family);
 }
 
 export function buildAlone(grower: Grower, node: Node): void {
@@ -64,10 +68,12 @@ export function settleFamilies(grower: Grower): void {
   for (let index = 0; index < grower.familyCount; index++) {
     const built = grower.families[index].built;
     const derived = grower.families[index].derived;
+    returnPieces(grower, grower.families[index]);
     // The frontier is in order of node number, which decides who splits when leaves run out.
     if (derived && derived.id < built.id) settle(grower, derived);
     settle(grower, built);
     if (derived && derived.id > built.id) settle(grower, derived);
   }
   grower.familyCount = 0;
+  grower.pieceCount = 0;
 }

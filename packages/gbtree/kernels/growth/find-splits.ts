@@ -1,6 +1,6 @@
 /** The step that finds each new node's best split. A block is built, subtracted and searched while it is in L1. */
-import { addBlock, clearBlock, separateParts, subtractBlock } from "../block-slots";
-import { addRows, beginRun } from "../histogram";
+import { clearBlock, separateParts, subtractBlock } from "../block-slots";
+import { addRows, beginRun, warmCache } from "../histogram";
 import { FeatureBlock } from "../matrix";
 import { beginSearch, searchBlock } from "../search";
 import { narrowToNode } from "../search/allowed-features";
@@ -8,17 +8,23 @@ import { copySplit, Node, outranks, Split } from "../search/node";
 import { Search } from "../search/search";
 import { Histogram } from "../sums";
 import { partStart } from "../support/span";
-import { TASKS_PER_THREAD } from "./accumulate";
+import { mergePieces } from "./accumulate";
 import { Family, Grower, Scratch, SHARED_WORK, Step, usesAny } from "./grower";
+import { rowsOf } from "./shards";
 
 /** The cost of clearing or subtracting a slot and searching it, in histogram updates. */
 const SLOT_WORK: f64 = 2;
 /** The longest task worth planning: about 10 ms. */
 const MAX_TASK_WORK: f64 = 25e6;
+const TASKS_PER_THREAD = 4;
+
+export function tasksPerThread(): i32 {
+  return TASKS_PER_THREAD;
+}
 
 function workOf(grower: Grower, family: Family): f64 {
   const matrix = grower.matrix;
-  const building = family.built.pieces ? 0 : family.built.count * matrix.updatesPerRow;
+  const building = family.pieces ? 0 : family.built.count * matrix.updatesPerRow;
   return building + matrix.usedSlots * SLOT_WORK * (family.derived ? 2 : 1);
 }
 
@@ -54,15 +60,23 @@ function begin(grower: Grower, search: Search, node: Node, best: Split): void {
   narrowToNode(search.allowed, grower.matrix, grower.settings, grower.treeSeed, node);
 }
 
-function buildBlock(grower: Grower, node: Node, block: FeatureBlock, histogram: Histogram, scratch: Scratch): void {
-  if (node.pieces) {
-    for (let piece = 1; piece < node.pieces; piece++) {
-      addBlock(histogram, grower.pieces[node.firstPiece + piece].histogram, block);
+/** Makes the node's rows in one shard the current run, if it has any. */
+// @inline
+function takeRun(grower: Grower, node: Node, shard: i32, scratch: Scratch): bool {
+  const list = rowsOf(grower, node.id, shard);
+  beginRun(scratch.run, grower.rowSums, list.rows, list.count);
+  return list.count > 0;
+}
+
+function buildBlock(grower: Grower, family: Family, block: FeatureBlock, histogram: Histogram, scratch: Scratch): void {
+  if (family.pieces) {
+    mergePieces(grower, family, block);
+  } else {
+    clearBlock(histogram, block);
+    for (let shard = 0; shard < grower.shards; shard++) {
+      if (takeRun(grower, family.built, shard, scratch)) addRows(histogram, scratch.run, grower.matrix, block);
     }
-    return;
   }
-  clearBlock(histogram, block);
-  addRows(histogram, scratch.run, grower.matrix, block);
   separateParts(histogram, block);
 }
 
@@ -73,7 +87,9 @@ export function findSplits(grower: Grower, index: i32, scratch: Scratch): void {
   const derived = family.derived;
   if (family.searchesBuilt) begin(grower, scratch.builtSearch, built, task.builtSplit);
   if (derived) begin(grower, scratch.derivedSearch, derived, task.derivedSplit);
-  if (!built.pieces) beginRun(scratch.run, grower.matrix, grower.rowSums, built.rows, built.count);
+  for (let shard = 0; !family.pieces && shard < grower.shards; shard++) {
+    if (takeRun(grower, built, shard, scratch)) warmCache(scratch.run, grower.matrix);
+  }
   // A histogram that serves one search needs only that search's features.
   const needed = derived || built.histogram.exists ? grower.treeFeatures : scratch.builtSearch.allowed;
 
@@ -81,7 +97,7 @@ export function findSplits(grower: Grower, index: i32, scratch: Scratch): void {
     const block = grower.matrix.blocks[blockIndex];
     if (!usesAny(needed, block)) continue;
     const histogram = built.histogram.exists ? built.histogram : scratch.blockHistogram.from(-block.firstSlot);
-    buildBlock(grower, built, block, histogram, scratch);
+    buildBlock(grower, family, block, histogram, scratch);
     if (family.searchesBuilt) searchBlock(scratch.builtSearch, block, histogram);
     if (!derived) continue;
     subtractBlock(derived.histogram, histogram, block);
@@ -94,19 +110,13 @@ function keepBetter(best: Split, other: Split): void {
   if (other.feature >= 0 && outranks(other.merit, other.feature, best)) copySplit(best, other);
 }
 
-/** Gives each node the best of its tasks' splits, and returns the histograms of pieces to the pool. */
+/** Gives each node the best of its tasks' splits. */
 export function finishSearch(grower: Grower): void {
   for (let index = 0; index < grower.tasks; index++) {
     const task = grower.searchTasks[index];
-    const built = task.family.built;
+    if (!task.firstBlock) continue;
     const derived = task.family.derived;
-    if (task.firstBlock) {
-      keepBetter(built.split, task.builtSplit);
-      if (derived) keepBetter(derived.split, task.derivedSplit);
-    } else {
-      for (let piece = 1; piece < built.pieces; piece++) {
-        grower.returnHistogram(grower.pieces[built.firstPiece + piece].histogram);
-      }
-    }
+    keepBetter(task.family.built.split, task.builtSplit);
+    if (derived) keepBetter(derived.split, task.derivedSplit);
   }
 }

@@ -1,21 +1,20 @@
 import { RowRun } from "../histogram";
 import { FeatureBlock, Matrix } from "../matrix";
-import { Sample } from "../sample";
 import { Node, Split } from "../search/node";
 import { Rules, Settings } from "../search/rules";
 import { Search } from "../search/search";
 import { Histogram, Sums } from "../sums";
 import { Span, spanAt, Structs } from "../support/span";
 import { Tree } from "../tree";
+import { RowList } from "./shards";
 
 /** A tree grows in steps. One thread plans a step, and then any threads do its tasks. */
 export const enum Step {
   Start,
   Measure,
   Quantize,
-  Accumulate,
+  Distribute,
   Search,
-  Partition,
   Grown,
   Score,
 }
@@ -32,6 +31,8 @@ export class Scratch {
   builtSearch: Search;
   derivedSearch: Search;
   sides: Span<u8>;
+  /** Room for any one shard's rows. */
+  spareRows: Span<i32>;
 }
 
 /** The totals of one run of rows. */
@@ -51,15 +52,16 @@ export class Family {
   derived: Node | null;
   /** False where the built node cannot split, and is only wanted for its sibling. */
   searchesBuilt: i32;
+  /** The pieces that the built histogram is added up in ahead of the search, if it is. */
+  firstPiece: i32;
+  pieces: i32;
 }
 
-/** Some of a large node's rows, to be added into a histogram of their own. */
+/** One thread's part of a large node's histogram. */
 @unmanaged
 export class Piece {
   histogram: Histogram;
-  rows: Span<i32>;
-  count: i32;
-  done: i32;
+  started: i32;
 }
 
 /** The search of some blocks of one family. */
@@ -78,7 +80,8 @@ export class Grower {
   /** What leaf values are multiplied by on their way into the margins. */
   rate: f64;
   matrix: Matrix;
-  sample: Sample;
+  /** By row: what its gradient is multiplied by, and 0 if it was not drawn. Absent when all rows are used. */
+  factors: Span<f32>;
   settings: Settings;
   rules: Rules;
   /** How many threads share this grower's steps. */
@@ -95,9 +98,12 @@ export class Grower {
   margins: Span<f64>;
   rowSums: Span<Sums>;
   runTotals: Structs<RunTotals>;
-  /** Nodes of odd and even depth keep their rows in different lists, so that partitioning never copies back. */
-  oddRows: Span<i32>;
-  evenRows: Span<i32>;
+  /** Each shard's rows, sorted by node. */
+  rows: Span<i32>;
+  shards: i32;
+  /** Shards × `maxNodes`. */
+  rowLists: Structs<RowList>;
+  maxNodes: i32;
 
   nodes: Structs<Node>;
   /** One a node, then the spare ones for searches that are shared out. */
@@ -122,8 +128,6 @@ export class Grower {
   familyCount: i32;
   pieces: Structs<Piece>;
   pieceCount: i32;
-  /** Accumulation task `t` has the pieces from `taskPieces[t]` up to `taskPieces[t + 1]`. */
-  taskPieces: Span<i32>;
   searchTasks: Structs<SearchTask>;
 
   plan(step: Step, tasks: i32, work: f64): void {

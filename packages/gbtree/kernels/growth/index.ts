@@ -2,13 +2,13 @@ import { chooseTreeFeatures } from "../search/allowed-features";
 import { derive, mix, Purpose } from "../support/random";
 import { Span, Structs } from "../support/span";
 import { Tree } from "../tree";
-import { accumulate, accumulationIsDone, planAccumulation } from "./accumulate";
-import { partitionNode, planExpansion, plantRoot } from "./expand";
+import { distributeShard, planExpansion, plantRoot } from "./expand";
 import { settleFamilies } from "./families";
 import { findSplits, finishSearch, planSearch } from "./find-splits";
 import { Grower, Step } from "./grower";
-import { chooseUnits, measureRun, planRuns, quantizedTotal, quantizeRun } from "./quantize";
-import { planScoring, scoreRows } from "./score";
+import { chooseUnits, measureShard, quantizedTotal, quantizeShard } from "./quantize";
+import { planScoring, scoreShard } from "./score";
+import { planShards } from "./shards";
 
 /** Trees for consecutive outputs, all grown on one sample. */
 @unmanaged
@@ -46,21 +46,17 @@ export function beginTree(grower: Grower, batch: Batch, index: i32): void {
 function planNextStep(grower: Grower): bool {
   switch (grower.step) {
     case Step.Start:
-      planRuns(grower, Step.Measure);
+      planShards(grower, Step.Measure, grower.matrix.rows);
       return true;
     case Step.Measure:
       if (!chooseUnits(grower)) break;
-      planRuns(grower, Step.Quantize);
+      planShards(grower, Step.Quantize, grower.matrix.rows * 2);
       return true;
     case Step.Quantize:
       plantRoot(grower, quantizedTotal(grower));
-      planAccumulation(grower);
       return true;
-    case Step.Partition:
-      planAccumulation(grower);
-      return true;
-    case Step.Accumulate:
-      if (accumulationIsDone(grower)) planSearch(grower);
+    case Step.Distribute:
+      planSearch(grower);
       return true;
     case Step.Search:
       finishSearch(grower);
@@ -79,17 +75,15 @@ export function runStep(grower: Grower, task: i32, thread: i32): void {
   const scratch = grower.scratch[thread];
   switch (grower.step) {
     case Step.Measure:
-      return measureRun(grower, task);
+      return measureShard(grower, task);
     case Step.Quantize:
-      return quantizeRun(grower, task);
-    case Step.Accumulate:
-      return accumulate(grower, task, scratch);
+      return quantizeShard(grower, task);
+    case Step.Distribute:
+      return distributeShard(grower, task, scratch, thread);
     case Step.Search:
       return findSplits(grower, task, scratch);
-    case Step.Partition:
-      return partitionNode(grower, task, scratch);
     case Step.Score:
-      return scoreRows(grower, task);
+      return scoreShard(grower, task);
   }
 }
 

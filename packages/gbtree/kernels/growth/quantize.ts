@@ -1,11 +1,10 @@
 /** Rounds one output's gradients and hessians to the finest grid on which their totals still fit in `Sums`. */
 import { scaleRules } from "../search/rules";
 import { firstLanes, GRADIENT_SHIFT, noSums, ROUNDER, secondLanes, Sums } from "../sums";
-import { ceilingDivide, Span } from "../support/span";
-import { Grower, RunTotals, Step } from "./grower";
+import { Span } from "../support/span";
+import { Grower, RunTotals } from "./grower";
+import { firstRow, firstRun, listRootRows, RUN_ROWS } from "./shards";
 
-/** Fixed, so that the floating-point totals do not depend on the number of threads. */
-const RUN_ROWS = 16_384;
 /** Of a lane. That is one bit short of its sign, which leaves room for every row rounding up. */
 const TOTAL_BITS = 62;
 /** These keep products of scales and penalties finite. */
@@ -13,14 +12,6 @@ const MAX_GRADIENT_EXPONENT = 400;
 const MAX_HESSIAN_EXPONENT = 200;
 const EXPONENT_BIAS = 1023;
 const MANTISSA_BITS = 52;
-
-export function runRows(): i32 {
-  return RUN_ROWS;
-}
-
-export function planRuns(grower: Grower, step: Step): void {
-  grower.plan(step, ceilingDivide(grower.matrix.rows, RUN_ROWS), grower.matrix.rows);
-}
 
 // @inline
 function sumLanes(lanes: v128): f64 {
@@ -38,7 +29,7 @@ function factorsAt(factors: Span<f32>, row: i32): v128 {
 function measureRows(grower: Grower, totals: RunTotals, row: i32, end: i32, sampled: bool): void {
   const gradients = grower.gradients;
   const hessians = grower.hessians;
-  const factors = grower.sample.factors;
+  const factors = grower.factors;
   let absolutes = f64x2.splat(0);
   let squares = absolutes;
   let curvature = absolutes;
@@ -64,10 +55,12 @@ function measureRows(grower: Grower, totals: RunTotals, row: i32, end: i32, samp
   totals.leastHessian = min(sumLanes(least), lastHessian);
 }
 
-export function measureRun(grower: Grower, run: i32): void {
-  const end = min((run + 1) * RUN_ROWS, grower.matrix.rows);
-  if (grower.sample.factors.exists) measureRows(grower, grower.runTotals[run], run * RUN_ROWS, end, true);
-  else measureRows(grower, grower.runTotals[run], run * RUN_ROWS, end, false);
+export function measureShard(grower: Grower, shard: i32): void {
+  for (let run = firstRun(grower, shard), endRun = firstRun(grower, shard + 1); run < endRun; run++) {
+    const end = min((run + 1) * RUN_ROWS, grower.matrix.rows);
+    if (grower.factors.exists) measureRows(grower, grower.runTotals[run], run * RUN_ROWS, end, true);
+    else measureRows(grower, grower.runTotals[run], run * RUN_ROWS, end, false);
+  }
 }
 
 /** The greatest power of two that keeps `total` times itself below 2^bits. */
@@ -81,7 +74,7 @@ export function chooseUnits(grower: Grower): bool {
   let absolutes = 0.0;
   let squares = 0.0;
   let hessians = 0.0;
-  for (let run = 0; run < grower.tasks; run++) {
+  for (let run = 0, runs = firstRun(grower, grower.shards); run < runs; run++) {
     const totals = grower.runTotals[run];
     if (totals.leastHessian < 0) return false;
     absolutes += totals.absoluteGradients;
@@ -106,7 +99,7 @@ function quantizeRows(grower: Grower, row: i32, end: i32, sampled: bool): Sums {
   const gradients = grower.gradients;
   const hessians = grower.hessians;
   const rowSums = grower.rowSums;
-  const factors = grower.sample.factors;
+  const factors = grower.factors;
   const gradientScale = f64x2.splat(grower.rules.gradientScale);
   const hessianScale = f64x2.splat(grower.rules.hessianScale);
   const countBits = grower.rules.countBits;
@@ -135,15 +128,19 @@ function quantizeRows(grower: Grower, row: i32, end: i32, sampled: bool): Sums {
   return end & 1 ? i64x2.sub(total, rowSums[end]) : total;
 }
 
-export function quantizeRun(grower: Grower, run: i32): void {
-  const end = min((run + 1) * RUN_ROWS, grower.matrix.rows);
-  grower.runTotals[run].sums = grower.sample.factors.exists
-    ? quantizeRows(grower, run * RUN_ROWS, end, true)
-    : quantizeRows(grower, run * RUN_ROWS, end, false);
+/** A shard's total goes with its first run's. */
+export function quantizeShard(grower: Grower, shard: i32): void {
+  const first = firstRow(grower, shard);
+  const end = firstRow(grower, shard + 1);
+  grower.runTotals[firstRun(grower, shard)].sums = grower.factors.exists
+    ? quantizeRows(grower, first, end, true)
+    : quantizeRows(grower, first, end, false);
+  listRootRows(grower, shard);
 }
 
 export function quantizedTotal(grower: Grower): Sums {
   let total = noSums();
-  for (let run = 0; run < grower.tasks; run++) total = i64x2.add(total, grower.runTotals[run].sums);
+  for (let shard = 0; shard < grower.shards; shard++)
+    total = i64x2.add(total, grower.runTotals[firstRun(grower, shard)].sums);
   return total;
 }

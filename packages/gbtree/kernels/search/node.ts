@@ -31,16 +31,11 @@ export class Node {
   depth: i32;
   /** Not set at depth 0. */
   parent: Node;
-  /** Rising. They are the places from `start` in one of the grower's row lists. */
-  rows: Span<i32>;
-  start: i32;
   count: i32;
   split: Split;
   /** Set while the node holds a histogram from the pool. */
   histogram: Histogram;
-  /** The pieces that its histogram was added up in before the search, if it was. */
-  firstPiece: i32;
-  pieces: i32;
+  padding: i32;
 
   @inline
   clamp(value: f64): f64 {
@@ -57,6 +52,6 @@ export function outranks(merit: f64, feature: i32, other: Split): bool {
 export function copySplit(target: Split, source: Split): void {
   const categories = target.categories;
   memory.copy(changetype<usize>(target), changetype<usize>(source), offsetof<Split>());
-  memory.copy(categories.at(0), source.categories.at(0), source.categoryCount * sizeof<u16>());
+  for (let index = 0; index < source.categoryCount; index++) categories[index] = source.categories[index];
   target.categories = categories;
 }

@@ -12,12 +12,25 @@ export const enum Purpose {
   Dropout,
 }
 
+const KEY_FACTOR = 0x9e3779b9;
+const FIRST_FACTOR = 0x21f0aaad;
+const SECOND_FACTOR = 0x735a2d97;
+
 // @inline
 export function mix(seed: u32, key: i32): u32 {
-  let bits = seed + (key as u32) * 0x9e3779b9;
-  bits = (bits ^ (bits >> 16)) * 0x21f0aaad;
-  bits = (bits ^ (bits >> 15)) * 0x735a2d97;
+  let bits = seed + (key as u32) * (KEY_FACTOR as u32);
+  bits = (bits ^ (bits >> 16)) * FIRST_FACTOR;
+  bits = (bits ^ (bits >> 15)) * SECOND_FACTOR;
   return bits ^ (bits >> 15);
+}
+
+/** Four numbers from 0 up to 1, one for each key: the top 24 bits of its mix. */
+// @inline
+export function randomFractions(seed: u32, keys: v128): v128 {
+  let bits = i32x4.add(i32x4.splat(seed), i32x4.mul(keys, i32x4.splat(KEY_FACTOR as i32)));
+  bits = i32x4.mul(v128.xor(bits, i32x4.shr_u(bits, 16)), i32x4.splat(FIRST_FACTOR));
+  bits = i32x4.mul(v128.xor(bits, i32x4.shr_u(bits, 15)), i32x4.splat(SECOND_FACTOR));
+  return f32x4.mul(f32x4.convert_i32x4_s(i32x4.shr_u(bits, 8)), f32x4.splat(1.0 / 16777216));
 }
 
 // @inline

@@ -1,6 +1,6 @@
 import { LEAF, type Tree } from "@boostwood/model";
-import type { Workspace } from "@boostwood/runtime";
-import { NodeLayout, RulesLayout } from "../generated/kernels.js";
+import type { Block, Workspace } from "@boostwood/runtime";
+import { kernelModule, NodeLayout, RulesLayout } from "../generated/kernels.js";
 import type { Grower } from "../grower-memory.js";
 
 /** A leaf of the tree that was just grown. Its rows last until the next tree begins. */
@@ -12,15 +12,23 @@ export interface GrownLeaf {
   readonly upper: number;
 }
 
-export function grownLeaves(workspace: Workspace, grower: Grower, tree: Tree): GrownLeaf[] {
+/** `leafRows` is room for all rows. */
+export function grownLeaves(
+  workspace: Workspace,
+  grower: Grower,
+  tree: Tree,
+  leafRows: Block<Int32Array>,
+): GrownLeaf[] {
+  workspace.load(kernelModule).gatherLeafRows(grower.address, leafRows.address);
   const nodes = workspace.structAt(NodeLayout, grower.get("nodes"));
   const rules = workspace.structAt(RulesLayout, grower.get("rules"));
   const valueUnit = rules.get("hessianScale") / rules.get("gradientScale");
   const leaves: GrownLeaf[] = [];
+  let start = 0;
   tree.feature.forEach((feature, node) => {
     if (feature !== LEAF) return;
     const grown = nodes.at(node);
-    const rows = workspace.arrayAt(Int32Array, grown.get("rows"), grown.get("count")).values;
+    const rows = leafRows.values.subarray(start, (start += grown.get("count")));
     leaves.push({ node, rows, lower: grown.get("lower") * valueUnit, upper: grown.get("upper") * valueUnit });
   });
   return leaves;
