@@ -43,7 +43,8 @@ afterAll(async () => {
 });
 
 function complain(message) {
-  complaints.push(message);
+  // On a busy machine, Vite also remarks on how long its own plugins took.
+  if (!message.includes("PLUGIN_TIMINGS")) complaints.push(message);
 }
 
 const SERVERS = {

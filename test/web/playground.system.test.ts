@@ -93,7 +93,7 @@ test("the sample trains by keyboard alone, on a narrow screen", async () => {
   await press("Tab", "Tab", "Enter");
   await page.waitForSelector("#target:focus");
   expect(await overflow(page)).toBe(0);
-  await press("Tab", "Tab", "Tab", "Enter");
+  await press("Tab", "Tab", "Tab", "Tab", "Enter");
   await finished(page);
   expect(await titles(page)).toEqual(
     expect.arrayContaining([
@@ -130,6 +130,17 @@ test("a changed row gets the prediction and reasons of the model that is downloa
     [...explain(model, [row])].slice(0, 2).map((value) => expect.closeTo(value, -0.5)),
   );
   expect(String(await downloaded(page, "#download-report"))).toContain("<h3>Residuals</h3>");
+});
+
+test("a column that is unticked is left out of the model", async () => {
+  const page = await visit();
+  await drop(page, "houses.csv", HOUSES);
+  await page.getByText("Learns from 2 columns").click();
+  await page.getByRole("checkbox", { name: "region" }).uncheck();
+  await trainManually(page, 5);
+  await finished(page);
+  const { features } = loadModel(await downloaded(page, "#download-model")).data.schema;
+  expect(features.map(({ name }) => name)).toEqual(["size"]);
 });
 
 test("a host that sets no headers gives the same model", async () => {

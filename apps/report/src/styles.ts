@@ -34,7 +34,7 @@ summary { cursor: pointer; color: var(--muted); font-size: 13px; }
 }
 .placeholder { display: grid; flex: 1; place-items: center; min-height: 120px; color: var(--muted); font-size: 14px; text-align: center; }
 .plot {
-  display: block; width: 100%; max-width: 440px; height: auto; margin-inline: auto; overflow: visible;
+  display: block; width: 100%; max-width: 400px; height: auto; margin-inline: auto; overflow: visible;
   color: var(--muted); font-family: inherit; font-variant-numeric: tabular-nums;
 }
 .plot text { white-space: pre; }

@@ -13,6 +13,8 @@ import { PEERS, runPeer } from "../training/contenders.js";
 
 const PAGE = new URL("../browser/page.js", import.meta.url);
 const BUDGET_SECONDS = 0.5;
+/** A new browser's other processes keep a core busy for about this long. */
+const SETTLING_MILLISECONDS = 1000;
 const testRows = 20_000;
 
 const CASES = [
@@ -31,6 +33,7 @@ function inChromium(job: PageJob): Promise<PageOutcome> {
     try {
       const page = await browser.newPage();
       await page.goto(site.url);
+      await page.waitForTimeout(SETTLING_MILLISECONDS);
       return await page.evaluate<PageOutcome>(
         `import("./page.js").then((page) => page.default(${JSON.stringify(job)}))`,
       );

@@ -19,6 +19,7 @@ export interface Opened {
 
 export interface Request {
   readonly target: string;
+  readonly ignore: readonly string[];
   readonly task?: "classes" | "numbers";
   /** Left out, they are chosen automatically. */
   readonly settings?: Pick<TrainOptions, "rounds" | "learningRate" | "maxDepth">;
@@ -59,7 +60,7 @@ export class Engine {
   }
 
   async train(
-    { target, task, settings }: Request,
+    { target, ignore, task, settings }: Request,
     onProgress: (rounds: Progress[]) => void,
   ): Promise<Result & Trained> {
     const { table } = this.data!;
@@ -72,6 +73,7 @@ export class Engine {
     this.isStopping = false;
     const model = await train(training, {
       target,
+      ignore,
       ...(task === "classes" && { categorical: [target] }),
       ...(task === "numbers" && { objective: "squared" }),
       ...(settings && { ...settings, validation: { data: heldOut, name: "held out" }, trainingMetrics: true }),

@@ -32,10 +32,8 @@ const MOST_REASONS = 6;
 const PREVIEW = { rows: 8, columns: 100 };
 
 function valueAt(column: Column, row: number): FeatureValue {
-  return decodeValue(
-    column,
-    column.type === "number" ? column.values[row] : column.codes[row] < 0 ? NaN : column.codes[row],
-  );
+  if (column.type === "category") return column.labels[column.codes[row]] ?? null;
+  return decodeValue({ name: column.name, type: "number", unit: column.unit }, column.values[row]);
 }
 
 export function firstRows({ rows, columns }: Table): FeatureValue[][] {

@@ -36,19 +36,25 @@ function numberControl(id: string, { feature, range }: Field, onChange: OnChange
     const min = Number((Math.floor(range.min / step) * step).toPrecision(15));
     Object.assign(slider, { min, max: range.max, step });
   }
-  const report = (): void => onChange(input.value === "" ? null : input.valueAsNumber);
-  input.oninput = () => {
-    slider.value = input.value;
-    report();
+  const show = (value: FeatureValue): void => {
+    slider.value = String(value ?? slider.min);
+    slider.classList.toggle("unset", value === null);
   };
+  const report = (): void => {
+    const value = input.value === "" ? null : input.valueAsNumber;
+    show(value);
+    onChange(value);
+  };
+  input.oninput = report;
   slider.oninput = () => {
     input.value = slider.value;
     report();
   };
-  return {
-    elements: range ? [slider, input] : [input],
-    set: (value) => (slider.value = input.value = String(value ?? "")),
+  const set = (value: FeatureValue): void => {
+    input.value = String(value ?? "");
+    show(value);
   };
+  return { elements: range ? [slider, input] : [input], set };
 }
 
 export function controlFor(id: string, field: Field, onChange: OnChange): Control {

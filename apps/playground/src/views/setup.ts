@@ -13,6 +13,17 @@ function showManualSettings(): void {
 }
 mode.onchange = showManualSettings;
 
+const featureBoxes = (): HTMLInputElement[] => [...byId("features").querySelectorAll("input")];
+const ignoredColumns = (): string[] =>
+  featureBoxes().flatMap((box) => (box.checked || box.value === target.value ? [] : [box.value]));
+
+function showFeatureCount(): void {
+  const boxes = featureBoxes();
+  for (const box of boxes) box.parentElement!.hidden = box.value === target.value;
+  byId("feature-count").textContent = `Learns from ${plural(boxes.length - 1 - ignoredColumns().length, "column")}`;
+}
+byId("choices").addEventListener("change", showFeatureCount);
+
 /** Tables mostly end with their target. A model's answers are in a column that it does not read. */
 function likelyTarget({ data, model }: Opened): string | undefined {
   const columns = data?.columns ?? [];
@@ -34,14 +45,20 @@ export function showOpened(opened: Opened): void {
   byId("model-name").textContent = model?.name ?? "";
   byId("opened-model").hidden = !model;
   byId("choices").hidden = !data;
-  for (const element of [byId("task-field"), byId("mode-field"), run]) element.hidden = Boolean(model);
+  for (const element of [byId("task-field"), byId("mode-field"), byId("features-field"), run])
+    element.hidden = Boolean(model);
   showManualSettings();
 
   byId("target-label").textContent = model ? "Column with the answers" : "Column to predict";
   target.replaceChildren(h("option", { value: NO_COLUMN }, "None"));
   if (!model) target.replaceChildren();
-  for (const name of data?.columns ?? []) target.append(h("option", { value: name }, name));
+  byId("features").replaceChildren();
+  for (const name of data?.columns ?? []) {
+    target.append(h("option", { value: name }, name));
+    byId("features").append(h("label", {}, h("input", { type: "checkbox", value: name, checked: "" }), name));
+  }
   target.value = likelyTarget(opened) ?? NO_COLUMN;
+  showFeatureCount();
 }
 
 export function chosenTarget(): string | undefined {
@@ -57,6 +74,7 @@ export function chosenRequest(): Request {
   };
   return {
     target: target.value,
+    ignore: ignoredColumns(),
     task: (byId<HTMLSelectElement>("task").value || undefined) as Request["task"],
     settings: mode.value === "manual" ? settings : undefined,
   };

@@ -14,18 +14,21 @@ export interface Learning {
   readonly curves: readonly Curve[];
   /** The round that the model was cut back to, if training went on beyond it. */
   readonly kept?: number;
+  /** Set where the curves are those of a trial in automatic training, and not of the model itself. */
+  readonly isTrial?: boolean;
 }
 
 const REPLAYED_POINTS = 20;
 const REPLAYED_ROWS = 10_000;
 
 function recorded({ data, rounds }: Model): Learning | undefined {
-  const { history = [], settings } = data.training;
+  const { history = [], settings, estimate } = data.training;
   if (history.length === 0) return undefined;
   const [{ metric, values: watched }] = history;
   const curves = history
     .filter((curve) => curve.metric === metric)
     .map(({ set, values }) => ({ name: set, values, rounds: values.map((_, index) => index + 1) }));
+  if (estimate) return { metric, curves, isTrial: true };
   // The curves of a model that was continued cover only its last run, as do its settings.
   const kept = Number(settings?.rounds ?? rounds);
   return { metric, curves, kept: kept < watched.length ? kept : undefined };

@@ -21,7 +21,7 @@ function againstDiagonal(document: Document, lines: readonly Line[], about: Comp
   const shares = lines.flatMap(({ points }) => points.flat());
   if (shares.length === 0) return card(document, title, note, elementsOf(document)("p", "placeholder", lacking));
   const highest = Math.min(1, 1.1 * Math.max(...shares));
-  const scale = { domain: [0, highest], tickFormat: percent };
+  const scale = { domain: [0, highest], tickFormat: percent, inset: 3 };
   const plot = draw(document, `${y} against ${x.toLowerCase()}`, {
     x: numberAxis(x, scale),
     y: numberAxis(y, scale),

@@ -13,7 +13,7 @@ function line({ rounds, values }: Curve, style: Plot.LineOptions): Plot.Markish 
   return Plot.line(points, { x: (point: number) => rounds[point], y: (point: number) => values[point], ...style });
 }
 
-export function learningCard(document: Document, { metric, curves, kept }: Learning): HTMLElement {
+export function learningCard(document: Document, { metric, curves, kept, isTrial }: Learning): HTMLElement {
   const present = curves.filter(({ past }) => !past);
   const names = present.map(({ name }) => name);
   const cut = kept === undefined ? [] : [kept];
@@ -39,6 +39,7 @@ export function learningCard(document: Document, { metric, curves, kept }: Learn
       present.map((curve, index) => line(curve, { stroke: seriesColour(index), strokeWidth: 2 })),
     ],
   });
-  const note = `${metricTitle(metric)} by round${names.length === 1 ? `: ${names[0]}` : ""}.`;
+  const where = isTrial ? ", in the best trial" : names.length === 1 ? `: ${names[0]}` : "";
+  const note = `${metricTitle(metric)} by round${where}.`;
   return card(document, "Learning curve", note, plot, legend(document, names));
 }
