@@ -36,11 +36,12 @@ function categoryEncoder({ name, labels, codes, unseen }: CategoryFeature, numer
 
   /** Where no label has the cell's type, 7 and "7" can only mean the same category, and so can two encodings of "é". */
   function matchByText(label: Label): number | undefined {
+    const hasItsType = types.has(typeof label);
+    // Imported models, which have `codes`, match text exactly, as their libraries do.
+    if (hasItsType && (codes || typeof label !== "string")) return undefined;
     codeOfText ??= new Map(labels.map((known, code) => [String(known).normalize(), code]));
     const code = codeOfText.get(String(label).normalize());
-    if (code === undefined || !types.has(typeof label)) return code;
-    // Imported models, which have `codes`, match text exactly, as their libraries do.
-    return !codes && typeof labels[code] === typeof label ? code : undefined;
+    return hasItsType && code !== undefined && typeof labels[code] !== "string" ? undefined : code;
   }
 
   // A table finds a small whole number in a fraction of a map's time.
