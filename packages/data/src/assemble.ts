@@ -93,7 +93,7 @@ export async function assembleTable(file: RawFile, settings: ReadSettings, progr
   if (collector.rows > 0) collector.checkComplete();
 
   const { selected } = collector;
-  const notation = new Notation(settings, !file.separatedBySemicolons);
+  const notation = new Notation(settings, file.clues);
   const plans = selected.map((one) => observeAndPlan(collector.column(one.source), one, notation, settings));
   const notes = [...(file.notes ?? []), ...plans.filter((plan) => typeof plan === "string")];
   const columns = selected.flatMap(({ source, feature }, index) => {
@@ -109,7 +109,7 @@ export async function assembleTable(file: RawFile, settings: ReadSettings, progr
 /** The settings must have a schema and nothing to `include`. Gives at least one batch. */
 export async function* assembleBatches(file: RawFile, settings: ReadSettings): AsyncGenerator<TableBatch, void> {
   const collector = new Collector(file, settings);
-  const notation = new Notation(settings, !file.separatedBySemicolons);
+  const notation = new Notation(settings, file.clues);
   const { features } = settings.schema!;
   const builders = features.map((feature) => builderForFeature(feature, notation, settings));
   const verbatim = { ...settings, missing: [] };

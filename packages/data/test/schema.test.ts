@@ -104,3 +104,10 @@ test("other columns can be included, with or without a type", async () => {
     y: ["1"],
   });
 });
+
+test("a column that the model does not read still shows what 1.500 means", async () => {
+  const schema = { features: [{ name: "visits", type: "number" }], named: true, absent: "zero" };
+  expect(await readStreamed("visits\tspend\n1.500\t2,75\n", { schema })).toEqual({ visits: [1500] });
+  expect(await readStreamed("visits\tspend\n1,500\t2.75\n", { schema })).toEqual({ visits: [1500] });
+  expect(await readStreamed("visits\ttags\n1.500\t2,75\n2\tnew\n", { schema })).toEqual({ visits: [1.5, 2] });
+});

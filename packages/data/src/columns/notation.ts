@@ -35,6 +35,13 @@ const QUANTITIES = {
   time: { read: readTime, ...DATE_DOUBT },
 } as const;
 
+/** What a CSV file shows of its notation outside the columns that are read. */
+export interface Clues {
+  /** Such files come from places that write decimal commas. */
+  readonly hasSemicolons: boolean;
+  readonly firstRows: readonly (readonly string[])[];
+}
+
 interface Cell {
   readonly text: string;
   readonly place: string;
@@ -68,15 +75,15 @@ function couldBeThousands(digits: number, decimals: number): boolean {
 export class Notation {
   readonly #evidence = new Map<string, Evidence>();
   readonly #settings: ReadSettings;
-  readonly #pointIsUsual: boolean;
+  readonly #clues?: Clues;
+  #provenByClues?: readonly boolean[];
   readonly #alsoMissing: ReadonlySet<string>;
   /** Cells such as "-999" among those that the user calls missing. */
   readonly #missingNumbers: readonly number[];
 
-  /** `pointIsUsual` is false for files with semicolons, which come from places that write decimal commas. */
-  constructor(settings: ReadSettings, pointIsUsual: boolean) {
+  constructor(settings: ReadSettings, clues: Clues | undefined) {
     this.#settings = settings;
-    this.#pointIsUsual = pointIsUsual;
+    this.#clues = clues;
     this.#alsoMissing = new Set(settings.missing);
     this.#missingNumbers = (settings.missing ?? []).map((text) => readNumber(text)?.[0] ?? NaN).filter(Number.isFinite);
   }
@@ -186,7 +193,8 @@ export class Notation {
         `In column ${quote(name)}, ${late} changes the meaning of ${describe(doubtful)}. ${advice(quantity)}`,
       );
     }
-    const customary = quantity === "number" && this.#pointIsUsual && !doubtful.text.includes(",") ? 0 : undefined;
+    const customary =
+      quantity === "number" && !this.#clues?.hasSemicolons && !doubtful.text.includes(",") ? 0 : undefined;
     return proven ?? used ?? this.#provenElsewhere(quantity) ?? customary;
   }
 
@@ -199,13 +207,27 @@ export class Notation {
   }
 
   #provenElsewhere(quantity: Quantity): Convention | undefined {
-    const proven = [false, false];
+    const proven = quantity === "number" ? [...(this.#provenByClues ??= this.#marksInFirstRows())] : [false, false];
     for (const other of this.#evidence.values()) {
       if (other.quantity !== quantity) continue;
       proven[0] ||= other.proof[0] !== undefined;
       proven[1] ||= other.proof[1] !== undefined;
     }
     return proven[0] === proven[1] ? undefined : proven[0] ? 0 : 1;
+  }
+
+  /** A model reads only its own columns, and the target's decimal commas are evidence all the same. */
+  #marksInFirstRows(): boolean[] {
+    const rows = this.#clues?.firstRows ?? [];
+    const proven = [false, false];
+    for (const column of rows[0]?.keys() ?? []) {
+      const cells = rows.map((row) => row[column] ?? "").filter((text) => !this.isMissing(text));
+      const readings = cells.map(readNumber);
+      if (!readings.every((reading) => reading !== undefined)) continue;
+      proven[0] ||= readings.some(([, withComma]) => Number.isNaN(withComma));
+      proven[1] ||= readings.some(([withPoint]) => Number.isNaN(withPoint));
+    }
+    return proven;
   }
 
   #fillFromText(values: Float64Array, piece: TextPiece, { read }: Evidence, convention: Convention): void {

@@ -1,4 +1,5 @@
 import type { Input } from "../bytes/input.js";
+import type { Clues } from "../columns/notation.js";
 import type { Piece, Place } from "../columns/piece.js";
 import type { ReadSettings } from "../options.js";
 
@@ -19,7 +20,7 @@ export interface RawFile {
   readonly rows?: number;
   /** Set where later rows may bring new columns. */
   readonly namesMayGrow?: boolean;
-  readonly separatedBySemicolons?: boolean;
+  readonly clues?: Clues;
   /** May grow as the batches are read. */
   readonly notes?: readonly string[];
 }

@@ -12,6 +12,7 @@ export interface Layout {
   /** The records above the data: any title, and the header. */
   readonly skipped: number;
   readonly title?: string;
+  readonly firstRows: readonly (readonly string[])[];
 }
 
 /** Commas come last, because decimal commas can line up as well as the delimiter does. */
@@ -100,7 +101,7 @@ export function findLayout(text: string, { delimiter: given, header, skipLines }
   const usual = usualWidth(records).width;
   const filled = records.filter((cells) => cells.length === usual).map(usedWidth);
   const width = Math.max(...filled);
-  if (header === false) return { delimiter, names: positionNames(usual), skipped: 0 };
+  if (header === false) return { delimiter, names: positionNames(usual), skipped: 0, firstRows: records };
 
   const index = skipLines === undefined ? findHeader(records, width) : top;
   const cells = records[index];
@@ -112,5 +113,6 @@ export function findLayout(text: string, { delimiter: given, header, skipLines }
     );
   }
   const names = cells.slice(0, Math.max(usedWidth(cells), width)).map((name, column) => name || `Unnamed: ${column}`);
-  return { delimiter, names, skipped: index + 1, title: index > top ? records[top].join(" ").trim() : undefined };
+  const title = index > top ? records[top].join(" ").trim() : undefined;
+  return { delimiter, names, skipped: index + 1, title, firstRows: records.slice(index + 1) };
 }

@@ -183,5 +183,5 @@ export async function openCsv(input: Input, settings: ReadSettings): Promise<Raw
     yield last;
   }
 
-  return { batches: batches(), separatedBySemicolons: layout.delimiter === ";", notes };
+  return { batches: batches(), clues: { hasSemicolons: layout.delimiter === ";", firstRows: layout.firstRows }, notes };
 }
