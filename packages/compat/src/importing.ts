@@ -26,19 +26,22 @@ export const asText = (source: ModelSource): string =>
 
 export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
-/** A tree whose nodes are all leaves, for an importer to fill. */
+/** A tree whose nodes are all leaves, for an importer to fill. Allocation is slow, so its arrays share a buffer. */
 export function blankTree(nodes: number, output: number, width: number): Tree {
+  const buffer = new ArrayBuffer(nodes * ((3 + width) * 8 + 3 * 4 + 1));
+  const reals = new Float64Array(buffer, 0, (3 + width) * nodes);
+  const indices = new Int32Array(buffer, reals.byteLength, 3 * nodes).fill(LEAF);
   return {
     output,
     width,
-    feature: new Int32Array(nodes).fill(LEAF),
-    threshold: new Float64Array(nodes),
-    missingLeft: new Uint8Array(nodes),
-    left: new Int32Array(nodes).fill(LEAF),
-    right: new Int32Array(nodes).fill(LEAF),
-    value: new Float64Array(nodes * width),
-    cover: new Float64Array(nodes),
-    gain: new Float64Array(nodes),
+    feature: indices.subarray(0, nodes),
+    threshold: reals.subarray(0, nodes),
+    missingLeft: new Uint8Array(buffer, reals.byteLength + indices.byteLength),
+    left: indices.subarray(nodes, 2 * nodes),
+    right: indices.subarray(2 * nodes),
+    value: reals.subarray(3 * nodes),
+    cover: reals.subarray(nodes, 2 * nodes),
+    gain: reals.subarray(2 * nodes, 3 * nodes),
   };
 }
 

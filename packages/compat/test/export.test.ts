@@ -1,29 +1,12 @@
 // `pnpm bench compat --only exports` has the real libraries read the exports. Here the importers do, which other tests hold to them.
 import { createModel, matrix, train } from "boostwood";
-import { InferenceSession, Tensor, env } from "onnxruntime-web";
 import { describe, expect, test } from "vitest";
 import { exportLightGBM, exportOnnx, exportXGBoost, importModel, loadLightGBM, loadXGBoost } from "../src/index.js";
 import { shopProblem } from "./helpers.js";
 import { distance, readCase, readCases } from "./interop.js";
-
-env.wasm.numThreads = 1;
+import { encode, runOnnx } from "./onnx.js";
 
 const fixture = (name) => importModel(readCase(name).bytes);
-
-/** Categories as codes. */
-function encode({ schema: { features } }, records) {
-  const cell = (feature, value) => (value === null ? NaN : feature.labels ? feature.labels.indexOf(value) : value);
-  const rows = records.map((record) => features.map((feature) => cell(feature, record[feature.name])));
-  return matrix(Float64Array.from(rows.flat()), { columns: features.length });
-}
-
-async function runOnnx(file, { values, rows, columns }, precision = "float32") {
-  const session = await InferenceSession.create(file);
-  const input = new Tensor(precision, precision === "float32" ? Float32Array.from(values) : values, [rows, columns]);
-  const outputs = await session.run({ input });
-  await session.release();
-  return outputs;
-}
 
 describe.each([
   ["squared error", "amount", {}],

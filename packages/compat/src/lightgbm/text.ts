@@ -13,9 +13,13 @@ export interface ModelText {
 
 const SPACE = 32;
 const MINUS = 45;
+const POINT = 46;
 const DIGIT_ZERO = 48;
 /** Whole numbers of this many digits are exact. */
 const EXACT_DIGITS = 15;
+const POWERS_OF_TEN = /* @__PURE__ */ Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, power) =>
+  Number(`1e${power}`),
+);
 
 /** The `key=value` lines of the header or of one tree. */
 export class Fields extends Map<string, string> {
@@ -31,33 +35,40 @@ export class Fields extends Map<string, string> {
 
   /** A list of exactly `count` numbers with spaces between them. */
   numbers(key: string, count: number): Float64Array {
-    if (count === 0) return new Float64Array(0);
-    const text = this.text(key);
-    const numbers = count > 0 && count <= text.length ? new Float64Array(count) : undefined;
+    const text = count === 0 ? "" : this.text(key);
+    const numbers = count >= 0 && count <= text.length ? new Float64Array(count) : undefined;
     if (numbers && scanNumbers(text, numbers, key) === count) return numbers;
     throw new Error(`${key} should have ${count} ${count === 1 ? "entry" : "entries"}`);
   }
 }
 
-/** Returns how many numbers there were. Most lists hold whole numbers, which need no string of their own. */
+/** Returns how many numbers there were. Most have so few digits that one division is exact, and need no string. */
 function scanNumbers(text: string, numbers: Float64Array, key: string): number {
+  // Thresholds and leaves have 17 digits, which it would only waste time to go through twice.
+  const mostDigits = text.length > numbers.length * EXACT_DIGITS ? 0 : EXACT_DIGITS;
   let count = 0;
   for (let at = 0; at < text.length; at++) {
     const first = text.charCodeAt(at);
     if (first === SPACE) continue;
     const start = at;
     if (first === MINUS) at++;
-    const digitsStart = at;
+    let digits = 0;
     let whole = 0;
-    for (; at < text.length; at++) {
-      const digit = text.charCodeAt(at) - DIGIT_ZERO;
-      if (digit < 0 || digit > 9) break;
-      whole = whole * 10 + digit;
+    let point = -1;
+    for (; at < text.length && digits <= mostDigits; at++) {
+      const code = text.charCodeAt(at);
+      if (code === POINT && point < 0) point = digits;
+      else if (code < DIGIT_ZERO || code > DIGIT_ZERO + 9) break;
+      else {
+        whole = whole * 10 + (code - DIGIT_ZERO);
+        digits++;
+      }
     }
     const ended = at === text.length || text.charCodeAt(at) === SPACE;
-    if (ended && at > digitsStart && at - digitsStart <= EXACT_DIGITS)
-      numbers[count++] = first === MINUS ? -whole : whole;
-    else {
+    if (ended && digits > 0 && digits <= EXACT_DIGITS) {
+      const size = point < 0 ? whole : whole / POWERS_OF_TEN[digits - point];
+      numbers[count++] = first === MINUS ? -size : size;
+    } else {
       at = text.indexOf(" ", at);
       if (at < 0) at = text.length;
       numbers[count++] = parseReal(text.slice(start, at), key);

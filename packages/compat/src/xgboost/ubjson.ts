@@ -9,10 +9,13 @@ export const parseUbjson = (bytes: Uint8Array): unknown => new Reader(bytes).val
 class Reader {
   private readonly view: DataView;
   private readonly decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  /** Holds each array of 32-bit numbers where the file has it, in this machine's byte order. */
+  private readonly words: ArrayBuffer;
   private position = 0;
 
   constructor(private readonly bytes: Uint8Array) {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    this.words = new ArrayBuffer(bytes.length);
   }
 
   value(depth: number): unknown {
@@ -57,9 +60,10 @@ class Reader {
     const start = this.take(count * size);
     if (type === "U") return this.bytes.subarray(start, start + count);
     if (size === 4) {
-      const words = new Int32Array(count);
-      for (let index = 0; index < count; index++) words[index] = this.view.getInt32(start + index * 4);
-      return type === "d" ? new Float32Array(words.buffer) : words;
+      const { view } = this;
+      const words = new Int32Array(this.words, start - (start % 4), count);
+      for (let index = 0; index < count; index++) words[index] = view.getInt32(start + index * 4);
+      return type === "d" ? new Float32Array(words.buffer, words.byteOffset, count) : words;
     }
     const numbers = new Float64Array(count);
     for (let index = 0; index < count; index++) numbers[index] = this.number(type, start + index * size);
