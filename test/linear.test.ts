@@ -199,7 +199,7 @@ describe("inputs", () => {
 
 describe("a run", () => {
   test.each([1, 2, 3])("with %i outputs gives the same bytes on any number of threads", async (outputs) => {
-    const data = range(40_001, () => [noise(), random() < 0.1 ? 1 : 0, 3 + noise(), noise()]);
+    const data = range(70_001, () => [noise(), random() < 0.1 ? 1 : 0, 3 + noise(), noise()]);
     const targets = range(outputs, (output) => data.map((row) => row[output] + noise()));
     const options = { labels: targets, rounds: 4, l1: 0.001, featureSelector: "shuffle" };
     const files = [];
@@ -215,8 +215,27 @@ describe("a run", () => {
     const model = await fit(wide.slice(0, 70), options);
     const { values } = model.data.training.history[0];
     expect(values).toHaveLength(model.rounds + 5);
-    expect(evaluate(model, held.data, { labels: held.labels }).rmse).toBeCloseTo(Math.min(...values), 12);
+    expect(evaluate(model, held.data, { labels: held.labels }).rmse).toBeCloseTo(Math.min(...values), 6);
   });
+
+  test.each([{}, { imputeMissing: false }, { objective: "softmax" }])(
+    "scores validation rows as the finished model does, with missing values and unseen categories (%j)",
+    async (settings) => {
+      const recordsWith = (kinds) =>
+        rows.map(([a, b, c], row) => ({ a: row % 5 ? a : null, b, c, kind: kinds[row % kinds.length] }));
+      const data = recordsWith(["a", "b", "new", null, "c", "a", "b"]).map((row, index) => ({
+        ...row,
+        b: index % 9 ? row.b : null,
+      }));
+      const model = await fit(recordsWith(["a", "a", "b", "c", "d", "e"]), {
+        ...settings,
+        labels: classes,
+        validation: { data, labels: classes },
+      });
+      const { logloss } = evaluate(model, data, { labels: classes });
+      expect(model.data.training.history[0].values.at(-1) / logloss).toBeCloseTo(1, 5);
+    },
+  );
 
   test("gives a model that survives saving, and whose SHAP values average zero", async () => {
     const gappy = rows.map((row, index) => ({ size: index % 5 ? row[0] : null, kind: [null, "a", "b"][index % 3] }));

@@ -1,2 +1,3 @@
 export { descend, descendOutput, measureChunk } from "./descent";
+export { follow } from "./follow";
 export { moveMargins, packRows, reviewStep } from "./rows";

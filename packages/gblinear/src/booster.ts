@@ -1,8 +1,9 @@
 import { seededRandom, transpose } from "@boostwood/core";
 import type { Booster, BoosterRun, BoostingContext, Learned } from "@boostwood/core";
-import { predictEncoded, type LinearTerms } from "@boostwood/model";
+import type { LinearTerms } from "@boostwood/model";
 import { Descents } from "./descents.js";
 import { Design } from "./design.js";
+import { startFollowers, type Follower } from "./follower.js";
 import { checkLinearSettings, linearOptions, type LinearSettings } from "./options.js";
 import { selectors } from "./selectors.js";
 import { StepControl } from "./step-control.js";
@@ -11,12 +12,10 @@ import { StepControl } from "./step-control.js";
 const QUIET_RANDOM_ROUNDS = 12;
 
 class LinearRun implements BoosterRun {
-  private readonly descents: Descents;
   private readonly control: StepControl;
   /** Outputs × terms: the weights of the model that this run continues. */
   private readonly earlier: Float64Array;
   private readonly bias: Float64Array;
-  private readonly startingMargins: Float64Array[];
   private readonly random: () => number;
   private rounds = 0;
   private quietRounds = 0;
@@ -25,15 +24,15 @@ class LinearRun implements BoosterRun {
   constructor(
     private readonly context: BoostingContext<LinearSettings>,
     private readonly design: Design,
+    private readonly descents: Descents,
+    private readonly followers: readonly Follower[],
   ) {
-    const { base, outputs, objective, validation, seed, firstRound } = context;
-    this.descents = new Descents(context, design);
-    this.control = new StepControl(this.descents, objective);
-    const { weights, terms } = this.descents;
+    const { base, outputs, objective, seed, firstRound } = context;
+    this.control = new StepControl(descents, objective);
+    const { weights, terms } = descents;
     this.earlier = base.linear ? transpose(base.linear.weights, terms) : new Float64Array(weights.length);
     weights.values.set(this.earlier);
     this.bias = new Float64Array(outputs);
-    this.startingMargins = validation.map(({ margins }) => margins.values.slice());
     this.random = seededRandom(seed + firstRound);
   }
 
@@ -46,9 +45,10 @@ class LinearRun implements BoosterRun {
     const { share, length } = await control.move((share) => this.penaltyRise(share));
 
     const [weights, steps] = [descents.weights.values, descents.steps.values];
-    for (let index = 0; index < weights.length; index++) weights[index] += share * steps[index];
-    for (let output = 0; output < bias.length; output++) bias[output] += share * descents.biasStep(output);
-    this.updateValidation();
+    for (let index = 0; index < weights.length; index++) weights[index] += steps[index] *= share;
+    const biasSteps = bias.map((_, output) => share * descents.biasStep(output));
+    biasSteps.forEach((step, output) => (bias[output] += step));
+    for (const follow of this.followers) follow(biasSteps);
 
     this.longestMove = Math.max(this.longestMove, length);
     this.quietRounds = tolerance > 0 && length <= tolerance * this.longestMove ? this.quietRounds + 1 : 0;
@@ -76,34 +76,20 @@ class LinearRun implements BoosterRun {
 
   /** What this run has added, given the weights by output. */
   private termsOf(byOutput: Float64Array): LinearTerms {
-    const { outputs } = this.context;
-    const { starts, means, fills, missingShares } = this.design;
-    const weights = transpose(
-      byOutput.map((weight, index) => weight - this.earlier[index]),
-      outputs,
-    );
+    const { design, earlier } = this;
+    const { outputs, settings } = this.context;
+    const { starts, means, missingShares } = design;
+    const added = byOutput.map((weight, index) => weight - earlier[index]);
+    const terms = { starts, weights: transpose(added, outputs), means, missingShares };
+    if (!settings.imputeMissing) return terms;
     const missing = new Float64Array(missingShares.length * outputs);
-    for (let feature = 0; feature < missingShares.length; feature++) {
-      for (let term = starts[feature]; term < starts[feature + 1]; term++) {
-        for (let output = 0; output < outputs; output++) {
-          missing[feature * outputs + output] += fills[term] * weights[term * outputs + output];
-        }
-      }
+    for (let output = 0; output < outputs; output++) {
+      const weights = added.subarray(output * means.length);
+      missingShares.forEach(
+        (_, feature) => (missing[feature * outputs + output] = design.missingTerm(feature, weights)),
+      );
     }
-    return { starts, weights, means, missingShares, ...(this.context.settings.imputeMissing && { missing }) };
-  }
-
-  /** Validation rows go through the model's own predictor, so their scores are those of the finished model. */
-  private updateValidation(): void {
-    const { base, validation } = this.context;
-    if (validation.length === 0) return;
-    const linear = this.termsOf(this.descents.weights.values);
-    const added = { ...base, intercept: this.bias, trees: [], roundEnds: [], linear };
-    validation.forEach(({ dataset: { features }, margins: { values } }, set) => {
-      const moves = transpose(predictEncoded(added, features), features.rows);
-      const start = this.startingMargins[set];
-      for (let cell = 0; cell < values.length; cell++) values[cell] = start[cell] + moves[cell];
-    });
+    return { ...terms, missing };
   }
 }
 
@@ -114,6 +100,8 @@ export const gblinear: Booster<typeof linearOptions> = {
   check: checkLinearSettings,
   async start(context) {
     const { workspace, dataset, settings } = context;
-    return new LinearRun(context, await Design.build(workspace, dataset, settings.imputeMissing));
+    const design = await Design.build(workspace, dataset, settings.imputeMissing ? "mean" : "zero");
+    const descents = new Descents(context, design);
+    return new LinearRun(context, design, descents, await startFollowers(context, design, descents.steps));
   },
 };

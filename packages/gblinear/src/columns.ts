@@ -41,18 +41,22 @@ function readBatch({ rows, columns, values }: DenseMatrix, first: number, batch:
 }
 
 function sparseReader(matrix: Required<SparseMatrix>): (column: number) => Column {
-  const { rowStarts, indices } = matrix;
+  const { rowStarts, indices, values: cells } = matrix;
   const starts = new Int32Array(matrix.columns + 1);
   for (let entry = rowStarts[0]; entry < rowStarts[matrix.rows]; entry++) starts[indices[entry] + 1]++;
   for (let column = 0; column < matrix.columns; column++) starts[column + 1] += starts[column];
+  const cursors = starts.slice();
+  // Found first, so that the scattered stores below know their addresses early and can overlap.
+  const places = new Int32Array(rowStarts[matrix.rows]);
+  for (let entry = rowStarts[0]; entry < places.length; entry++) places[entry] = cursors[indices[entry]]++;
   const rows = new Int32Array(starts[matrix.columns]);
   const values = new Float64Array(rows.length);
-  const cursors = starts.slice();
   for (let row = 0; row < matrix.rows; row++) {
-    for (let entry = rowStarts[row]; entry < rowStarts[row + 1]; entry++) {
-      const place = cursors[indices[entry]]++;
+    for (let entry = rowStarts[row], end = rowStarts[row + 1]; entry < end; entry++) {
+      const place = places[entry];
+      const value = cells[entry];
       rows[place] = row;
-      values[place] = matrix.values[entry];
+      values[place] = value;
     }
   }
   return (column) => ({

@@ -9,6 +9,8 @@ import type { LinearSettings } from "./options.js";
 const DOUBLE = Float64Array.BYTES_PER_ELEMENT;
 /** About 5 µs of work: the least that is worth handing to another thread. */
 const CHUNK_ROWS = 16_384;
+/** Fewer rows than this fit in one core's cache, and lose more by leaving it than a second thread gains. */
+const SHARED_ROWS = 65_536;
 /** Chunks start on a cache line. */
 const ROW_ALIGNMENT = 4 * LANES;
 /** Gradients and hessians that are all but zero are scaled as if they were this big. */
@@ -130,13 +132,13 @@ export class Descents {
 
   private async descend(count: number, sizes: Block | undefined): Promise<void> {
     const { descents, kernels, orders, terms, chunks } = this;
-    const { workspace } = this.context;
+    const { workspace, targets } = this.context;
     descents.forEach((descent, output) => {
       const first = output * terms;
       descent.set({ next: orders.at(first), end: orders.at(first + count), sizes: sizes?.at(first) });
     });
     // Threads take an output each where there are enough of them, and otherwise share each dense column's rows.
-    if (descents.length >= Math.min(workspace.threads, chunks)) {
+    if (descents.length >= workspace.threads || targets.rows < SHARED_ROWS) {
       const isWorthSharing = (this.design.entries * count) / terms > CHUNK_ROWS;
       return workspace.run(kernels.descendOutput, this.addresses, descents.length, isWorthSharing);
     }
@@ -147,7 +149,7 @@ export class Descents {
 
   private overRows(kernel: Task): Promise<void> {
     const { workspace, margins, outputs } = this.context;
-    return workspace.run(kernel, this.rowJob, outputs * this.chunks, margins.length > CHUNK_ROWS);
+    return workspace.run(kernel, this.rowJob, outputs * this.chunks, margins.length >= SHARED_ROWS);
   }
 
   /** Over one output's chunks, or over all. */

@@ -18,6 +18,9 @@ interface Coding {
   readonly fill: number;
 }
 
+/** What missing values count as: means, zeros, or the `fills` of the training rows' design. */
+type Filling = "mean" | "zero" | Float64Array;
+
 const INDICATOR: Coding = { origin: 0, unit: 1, fill: 0 };
 
 /** Where the kernels keep a row's gradient, from the start of an output's quads. */
@@ -35,6 +38,8 @@ export class Design {
   readonly fills: Float64Array;
   /** By feature: the share of the weight in which it is missing. */
   readonly missingShares: Float64Array;
+  /** By categorical feature: the rows that lack it, and so are in none of its terms. */
+  readonly uncategorized = new Map<number, number[]>();
   readonly totalWeight: number;
   /** How many entries all terms have. */
   entries = 0;
@@ -42,7 +47,7 @@ export class Design {
   private constructor(
     private readonly workspace: Workspace,
     private readonly dataset: Dataset,
-    private readonly imputes: boolean,
+    private readonly filling: Filling,
   ) {
     const { schema, features, targets } = dataset;
     this.starts = new Int32Array(features.columns + 1);
@@ -57,8 +62,8 @@ export class Design {
     this.totalWeight = meanWeight(targets) * targets.rows;
   }
 
-  static async build(workspace: Workspace, dataset: Dataset, imputes: boolean): Promise<Design> {
-    const design = new Design(workspace, dataset, imputes);
+  static async build(workspace: Workspace, dataset: Dataset, filling: Filling): Promise<Design> {
+    const design = new Design(workspace, dataset, filling);
     const read = columnReader(dataset.features);
     for (let feature = 0, breathed = 0; feature < dataset.features.columns; feature++) {
       if (dataset.schema.features[feature]?.type === "number") design.addNumber(feature, read(feature));
@@ -70,10 +75,18 @@ export class Design {
     return design;
   }
 
+  /** What a feature adds where it is missing, given one output's weights. */
+  missingTerm(feature: number, weights: Float64Array): number {
+    let sum = 0;
+    for (let term = this.starts[feature]; term < this.starts[feature + 1]; term++)
+      sum += this.fills[term] * weights[term];
+    return sum;
+  }
+
   private addNumber(feature: number, column: Column): void {
     const term = this.starts[feature];
     const { mean, missingShare, nonZeros, origin, unit } = survey(column, this.dataset, feature, this.totalWeight);
-    const fill = this.imputes ? mean : 0;
+    const fill = this.filling === "mean" ? mean : this.filling === "zero" ? 0 : this.filling[term];
     this.means[term] = mean * (1 - missingShare);
     this.fills[term] = fill;
     this.missingShares[feature] = missingShare;
@@ -117,12 +130,16 @@ export class Design {
     const first = this.starts[feature];
     const means = this.means.subarray(first, this.starts[feature + 1]);
     const cursors = new Int32Array(means.length + 1);
+    const lacking: number[] = [];
     for (let row = 0; row < codes.length; row++) {
       const share = (weights ? weights[row] : 1) / this.totalWeight;
       if (codes[row] >= 0) {
         cursors[(codes[row] | 0) + 1]++;
         means[codes[row] | 0] += share;
-      } else this.missingShares[feature] += share;
+      } else {
+        lacking.push(row);
+        this.missingShares[feature] += share;
+      }
     }
     for (let code = 0; code < means.length; code++) cursors[code + 1] += cursors[code];
     const sorted = new Int32Array(codes.length);
@@ -135,8 +152,9 @@ export class Design {
         this.storeDense(first + code, everyValue(column, codes.length), INDICATOR);
       else this.storeSparse(first + code, column, rows.length, INDICATOR);
     }
+    if (lacking.length > 0) this.uncategorized.set(feature, lacking);
     // Where training rows lack the category, the others are fitted against them. Otherwise it is an average one.
-    if (this.imputes && this.missingShares[feature] === 0) this.fills.set(means, first);
+    else if (this.filling === "mean") this.fills.set(means, first);
   }
 }
 
