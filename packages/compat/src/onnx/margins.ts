@@ -4,6 +4,7 @@ import { setsAsColumns } from "./category-sets.js";
 import { evenRounds, toFloat32 } from "../exporting.js";
 import { float32AtMost } from "../float32.js";
 import { categorySlots, type Rows } from "./features.js";
+import type { Attribute } from "./graph.js";
 
 interface OnnxNode {
   readonly tree: number;
@@ -37,7 +38,7 @@ export function treeMargins(input: Rows, data: ModelData): string {
   });
   const thresholds = nodes.map(({ mode, value }) => (mode === "LEAF" ? 0 : value));
   const weights = leaves.map(({ value }) => value);
-  const tensor = (values: number[]) => ({ tensor: { element: precision, shape: [values.length], values } });
+  const tensor = (values: number[]): Attribute => ({ tensor: { element: precision, shape: [values.length], values } });
   return graph.apply("TreeEnsembleRegressor", [name], {
     n_targets: { int: data.intercept.length },
     nodes_treeids: ints("tree"),

@@ -163,6 +163,7 @@ function treeOptions(given: Given, objective: ObjectiveSpec): TranslatedOptions 
     ...given.copy("max_cat_threshold"),
     // XGBoost orders categories by the leaf value that each would have.
     categorySmoothing: l2,
+    minSamplesCategory: 1,
     ...constraints(given),
     ...dropout(given),
   };

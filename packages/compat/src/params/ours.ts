@@ -27,7 +27,7 @@ export const TREE_DEFAULTS = {
   maxSplitCategories: 64,
   categorySmoothing: 10,
   categoryL2: 0,
-  minSamplesCategory: 1,
+  minSamplesCategory: undefined,
   minSamplesCategorySplit: 1,
   sampling: "uniform",
   subsample: 1,

@@ -10,6 +10,8 @@ type Params = Record<string, unknown>;
 
 const MOST_LEAVES = 2 ** 17;
 const GRADES = 31;
+/** What `minSamplesCategory` comes to unless most categories are rare. */
+const USUAL_CATEGORY_ROWS = 10;
 
 /** The parameters under which LightGBM trains as boostwood does with these options. */
 export function toLightGBMParams(options: object, facts: DataFacts = {}): LibraryParameters {
@@ -105,7 +107,9 @@ function treeParams(ours: Ours, hessianRatio: number): Params {
 }
 
 function categoryParams(ours: Ours): Params {
-  if (ours.number("minSamplesCategory") !== Math.max(Math.ceil(ours.number("categorySmoothing")), 1)) {
+  if (
+    ours.number("minSamplesCategory", USUAL_CATEGORY_ROWS) !== Math.max(Math.ceil(ours.number("categorySmoothing")), 1)
+  ) {
     ours.note(
       "minSamplesCategory",
       "LightGBM uses cat_smooth for it, which matters only if there are categorical columns",

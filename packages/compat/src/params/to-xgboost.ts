@@ -8,7 +8,7 @@ import { xgboostTable } from "./xgboost-table.js";
 
 type Params = Record<string, unknown>;
 
-const CATEGORY_LIMITS = ["categoryL2", "minSamplesCategory", "minSamplesCategorySplit"];
+const CATEGORY_LIMITS = ["categoryL2", "minSamplesCategorySplit"];
 
 /** The parameters under which XGBoost trains as boostwood does with these options. */
 export function toXGBoostParams(options: object, facts: DataFacts = {}): LibraryParameters {
@@ -93,6 +93,7 @@ function treeParams(ours: Ours, hessianRatio: number, spec: ObjectiveSpec): Para
   }
   const differing = [
     ...(ours.number("categorySmoothing") === ours.number("l2") ? [] : ["categorySmoothing"]),
+    ...(ours.value("minSamplesCategory") === 1 ? [] : ["minSamplesCategory"]),
     ...CATEGORY_LIMITS.filter((name) => ours.changed(name) && ours.value(name)),
   ];
   if (differing.length > 0)
