@@ -144,6 +144,8 @@ def xgboost_objectives():
               labels="count", objective=spec("tweedie", power=1.3))
     yield xgb("pseudoHuber", {"objective": "reg:pseudohubererror", "huber_slope": 2, "base_score": 0},
               objective=spec("pseudoHuber", delta=2, newton=True), intercept=0)
+    yield xgb("smooth absolute", {"objective": "reg:absoluteerror", "base_score": 0},
+              objective=spec("absolute", smooth=True), intercept=0, weights="weight")
     yield xgb("squaredLog", {"objective": "reg:squaredlogerror", "base_score": 1},
               labels="positive", objective=spec("squaredLog", link="identity"), intercept=1)
     yield xgb("expectile", {"objective": "reg:expectileerror", "expectile_alpha": 0.8, "base_score": 0},
@@ -205,7 +207,7 @@ def tree_features():
     yield lgb("pathSmoothing", {"path_smooth": 15, "max_depth": 2, **NO_L2}, pathSmoothing=15, maxDepth=2, l2=0)
     yield xgb("parallel trees", {"num_parallel_tree": 3}, parallelTrees=3)
     yield xgb("one-hot categories", {"max_cat_to_onehot": 10}, maxOneHot=9, **categories)
-    yield xgb("category sets", {}, categorySmoothing=1, **categories)
+    yield xgb("category sets", {}, categorySmoothing=1, minSamplesCategory=1, **categories)
     yield xgb("offsets", {"base_score": 0}, offsets="offset", intercept=0)
     yield lgb("offsets", {}, offsets="offset", intercept=0)
     # Dropping every earlier round takes the chance out of DART.

@@ -1,5 +1,5 @@
-import { exp, log, mulAdd, pair } from "./math";
-import { emit, labelsAt, marginsAt, PAIR, RowJob, taskEnd, taskStart, weigh } from "./rows";
+import { exp, first, log, mulAdd, pair, second } from "./math";
+import { DOUBLE, emit, labelsAt, marginsAt, PAIR, RowJob, taskEnd, taskStart, weigh } from "./rows";
 
 // @inline
 function residualsAt(job: RowJob, at: usize): v128 {
@@ -85,6 +85,21 @@ export function pseudoHuber(job: RobustJob, task: i32): void {
     emit(job, at, f64x2.mul(residual, damping), hessian);
   }
   weigh(job, task);
+}
+
+/** Keeps the division by the width finite where every residual is 0. */
+const MIN_WIDTH: f64 = 1e-300;
+
+/** Sets the width to the square of the residuals' mean square root, which outliers move little. */
+export function fitWidth(job: RobustJob, totalWeight: f64): void {
+  let total = pair(0);
+  for (let at: usize = 0; at < job.columnBytes; at += PAIR) {
+    const roots = f64x2.sqrt(f64x2.abs(residualsAt(job, at)));
+    const weighted = job.weights ? f64x2.mul(roots, v128.load(job.weights + at)) : roots;
+    total = f64x2.add(total, at + DOUBLE < job.columnBytes ? weighted : f64x2.replace_lane(weighted, 1, 0));
+  }
+  const meanRoot = (first(total) + second(total)) / totalWeight;
+  job.width = max(meanRoot * meanRoot, MIN_WIDTH);
 }
 
 export function fair(job: RobustJob, task: i32): void {

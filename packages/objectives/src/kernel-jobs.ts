@@ -27,6 +27,8 @@ export interface RowKernel {
   readonly name: keyof Kernels;
   readonly layout: Layout;
   readonly fields: FieldValues<Layout>;
+  /** Runs before each round's tasks, for a field that depends on all rows. */
+  readonly prepare?: (kernels: Kernels, job: number) => void;
 }
 
 export function rowKernel<L extends Layout>(name: keyof Kernels, layout: L, fields: FieldValues<L> = {}): RowKernel {
@@ -60,11 +62,17 @@ export function rowFields(
   };
 }
 
-export function startRowKernel(buffers: GradientBuffers, { name, layout, fields }: RowKernel, columns: Columns): Fill {
+export function startRowKernel(
+  buffers: GradientBuffers,
+  { name, layout, fields, prepare }: RowKernel,
+  columns: Columns,
+): Fill {
   const { workspace, targets } = buffers;
   const tasks = Math.ceil((targets.rows * columns.rowCost) / TASK_COST);
   const taskRows = Math.ceil(targets.rows / tasks / ROW_ALIGNMENT) * ROW_ALIGNMENT;
   const taskBytes = taskRows * Float64Array.BYTES_PER_ELEMENT;
   const job = workspace.struct(layout, { ...rowFields(buffers, columns), taskBytes, ...fields });
-  return runner(workspace, workspace.load(kernelModule)[name], job, Math.ceil(targets.rows / taskRows));
+  const kernels = workspace.load(kernelModule);
+  const fill = runner(workspace, kernels[name], job, Math.ceil(targets.rows / taskRows));
+  return prepare ? inTurn([() => prepare(kernels, job.address), fill]) : fill;
 }

@@ -4,6 +4,7 @@ import { aftOptions } from "./lifetimes.js";
 import { poissonOptions } from "./log-link.js";
 import { tweedieOptions } from "./metrics/deviance.js";
 import { softmaxOptions } from "./multiclass.js";
+import { absoluteOptions } from "./quantiles.js";
 import { lambdaRankOptions, pairwiseOptions } from "./ranking.js";
 import { squaredLogOptions, squaredOptions } from "./regression.js";
 import { fairOptions, huberOptions, pseudoHuberOptions } from "./robust.js";
@@ -13,7 +14,7 @@ import type { ObjectiveName } from "./names.js";
 /** The settings of each built-in objective, for command-line flags and reference pages. */
 export const objectiveOptions: Readonly<Record<ObjectiveName, OptionTable>> = {
   squared: squaredOptions,
-  absolute: {},
+  absolute: absoluteOptions,
   absolutePercentage: {},
   quantile: levelOptions,
   expectile: levelOptions,

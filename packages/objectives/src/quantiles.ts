@@ -1,8 +1,8 @@
 /** Losses that aim at a quantile or an expectile. A quantile's gradients carry only a sign, so its leaves are refitted. */
-import type { Objective, Targets } from "@boostwood/core";
-import { columnOf, mean, weightedSum } from "./columns.js";
-import { LevelJobLayout, RowJobLayout } from "./generated/kernels.js";
-import { rowKernel } from "./kernel-jobs.js";
+import type { GradientBuffers, Objective, Options, OptionTable, Targets } from "@boostwood/core";
+import { columnOf, mean, totalWeight, weightedSum } from "./columns.js";
+import { LevelJobLayout, RobustJobLayout, RowJobLayout } from "./generated/kernels.js";
+import { rowKernel, type Fill } from "./kernel-jobs.js";
 import { expectileLoss, mae, mape, pinball } from "./metrics/regression.js";
 import { everyRow } from "./order.js";
 import { inKernel, pointwise, residuals, type Output, type PointwiseLoss } from "./pointwise.js";
@@ -44,15 +44,33 @@ function outputsFor(levels: readonly number[]): Pick<PointwiseLoss, "task" | "tr
     : { task: "regression", transform: { type: "identity" } };
 }
 
+export const absoluteOptions = {
+  smooth: {
+    type: "boolean",
+    default: false,
+    help: "Round off the loss at the scale of each round's errors, as XGBoost does, instead of refitting leaves",
+  },
+} as const satisfies OptionTable;
+
 /** Predicts the median. */
-export function absolute(options: NoSettings = {}): Objective {
+export function absolute(options: Options<typeof absoluteOptions> = {}): Objective {
+  const { smooth } = settingsOf(absoluteOptions, options);
+  const common = { ...refitted([0.5]), metric: mae() };
+  if (smooth)
+    return pointwise({ ...common, spec: { name: "absolute", smooth }, refitLeaf: undefined, start: startSmooth });
   return pointwise({
-    ...refitted([0.5]),
-    spec: { name: "absolute", ...settingsOf({}, options) },
-    metric: mae(),
+    ...common,
+    spec: { name: "absolute" },
     start: inKernel(rowKernel("absolute", RowJobLayout)),
     loss: (margin, label) => Math.abs(margin - label),
   });
+}
+
+/** The pseudo-Huber loss, with a width that shrinks with the errors. */
+function startSmooth(buffers: GradientBuffers, output: Output): Fill {
+  const weight = totalWeight(output.labels.length, output.weights);
+  const kernel = rowKernel("pseudoHuber", RobustJobLayout);
+  return inKernel({ ...kernel, prepare: (kernels, job) => kernels.fitWidth(job, weight) })(buffers, output);
 }
 
 /** The absolute error as a share of the label, or of 1 for labels nearer to zero. */

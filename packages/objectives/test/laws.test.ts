@@ -7,6 +7,7 @@ const { checkDerivatives, objectiveFactories, resolveMetric, resolveObjective } 
 const specs = [
   ...Object.keys(objectiveFactories).map((name) => ({ name })),
   { name: "squared", sqrt: true },
+  { name: "absolute", smooth: true },
   { name: "squaredLog", link: "identity" },
   { name: "logistic", sigmoid: 1.7, scalePosWeight: 3 },
   { name: "oneVsAll", sigmoid: 0.5, scalePosWeight: 2 },

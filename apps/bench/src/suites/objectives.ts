@@ -22,8 +22,16 @@ const CASES: TrainingCase[] = [
     problem: housing,
     loss: absoluteError,
     boostwood: { objective: "absolute" },
-    xgboost: { objective: "reg:absoluteerror" },
+    xgboost: false,
     lightgbm: { objective: "l1" },
+  },
+  {
+    name: "absolute-smooth",
+    problem: housing,
+    loss: absoluteError,
+    boostwood: { objective: { name: "absolute", smooth: true } },
+    xgboost: { objective: "reg:absoluteerror" },
+    lightgbm: false,
   },
   {
     name: "percentage",
