@@ -19,7 +19,7 @@ const licences = {
 };
 
 export default defineConfig({
-  input: "src/main.ts",
+  input: ["src/main.ts", "src/trial-thread.ts"],
   platform: "node",
   tsconfig: "../../tsconfig.json",
   // It is an optional install.

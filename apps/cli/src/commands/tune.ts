@@ -7,6 +7,7 @@ import { checkOutput, print, printJson, printRows } from "../output.js";
 import { asFlags } from "../summary.js";
 import { formatScore, plural, tell } from "../terminal.js";
 import { addTrainingFlags, readTrainingData, trainingOptionsOf, type TrainingFlags } from "../training-flags.js";
+import { trialThreads } from "../trial-threads.js";
 
 interface TuneFlags extends TrainingFlags {
   readonly space?: Space;
@@ -67,7 +68,7 @@ export function define(command: Command): void {
     if (output === "-") throw new Error("--output needs a file's name, since the trials go to stdout.");
     checkOutput(output, [path]);
     const options = { ...trainingOptionsOf(flags), ...pickFlags(flags, Object.keys(SEARCH_OPTIONS)), space };
-    const executor = await executorOf(flags);
+    const executor = (await executorOf(flags)) ?? trialThreads(options.threads);
     const { data, ...columns } = await readTrainingData(path, flags);
     const search = await tune(data, { ...options, ...columns, executor, onTrial: tellTrial });
     const { model, ...results } = search;
