@@ -16,6 +16,8 @@ export class Feature {
   /** A bit for each interaction group that it is in. */
   groups: Span<u32>;
   categorical: i32;
+  /** The rows that a category needs in a node to be set apart with others. */
+  minCategoryRows: i32;
 }
 
 /** The slots of one stored column, or of all the sparse rows. */

@@ -1,6 +1,7 @@
 /** Lays the features out in a histogram, and packs their bins into the row-major forms that fill it. */
 import type { FieldValues, Struct, Workspace } from "@boostwood/runtime";
 import type { BinnedColumns } from "./binning/bin-columns.js";
+import { defaultCategoryRows } from "./category-limits.js";
 import { chooseStorage, type FeatureStorage, type Part } from "./feature-storage.js";
 import {
   EntriesLayout,
@@ -62,6 +63,9 @@ class MatrixBuilder {
     bins.forEach(({ categorical }, index) => {
       const slots = this.storage.slots[index];
       this.features.at(index).set({ index, categorical, slots, column: columns.at(index), impliedBin: -1 });
+      if (!categorical) return;
+      const minCategoryRows = settings.minSamplesCategory ?? defaultCategoryRows(workspace, binned, index);
+      this.features.at(index).set({ minCategoryRows });
     });
     this.struct = workspace.struct(MatrixLayout, {
       rows,

@@ -53,7 +53,11 @@ export const treeOptions = {
     help: "Added to each category's hessians when ordering categories",
   },
   categoryL2: { ...penalty, help: "A further L2 penalty on splits that set several categories apart" },
-  minSamplesCategory: { type: "integer", min: 1, default: 1, help: "Rows that a category needs to be set apart" },
+  minSamplesCategory: {
+    type: "integer",
+    min: 1,
+    help: "Rows that a category needs in a node to be set apart. Default: 10, or fewer if most are rare",
+  },
   minSamplesCategorySplit: {
     type: "integer",
     min: 1,

@@ -179,7 +179,7 @@ describe("features", () => {
     const codes = range(30_000, () => Math.floor(random() * 3000));
     const rows = column(codes.map((code) => 2 ** 31 - code));
     const labels = codes.map((code) => effects[code]);
-    expect(rmse((await fit(rows, labels, { categorical: [0] })).predict(rows), labels)).toBeLessThan(0.02);
+    expect(rmse((await fit(rows, labels, { categorical: [0] })).predict(rows), labels)).toBeLessThan(0.05);
   });
 
   test("more categories than bins keep the commonest", async () => {

@@ -43,7 +43,9 @@ function binValues<Bin>(column: RawColumn, finder: BinFinder, bins: Span<Bin>): 
 
 function spread<Bin>(column: RawColumn, entryBins: Span<u16>, absentBin: i32, rows: i32): void {
   const bins = spanAt<Bin>(column.target.bins);
-  for (let row = 0; row < rows; row++) bins[row] = absentBin as Bin;
+  const absent = sizeof<Bin>() == 1 ? i8x16.splat(absentBin as i8) : i16x8.splat(absentBin as i16);
+  for (let cursor = bins.at(0), stop = bins.at(rows); cursor < stop; cursor += sizeof<v128>())
+    v128.store(cursor, absent);
   for (let entry = 0; entry < column.count; entry++) bins[column.rows[entry]] = entryBins[entry] as Bin;
 }
 

@@ -4,6 +4,7 @@ import { assignBins, binOf } from "./assign";
 import { BinFinder, GRID_CELLS, prepareFinder } from "./bin-finder";
 import { chooseCuts } from "./cuts";
 import { RawColumn } from "./raw-column";
+import { thinOut } from "./thin-out";
 import { countValues, ValueCounts } from "./value-counts";
 
 @unmanaged
@@ -15,6 +16,7 @@ export class BinningJob {
   /** One of each a thread. */
   counts: Span<ValueCounts>;
   finders: Span<BinFinder>;
+  spareRows: Span<Span<i32>>;
 }
 
 export function gridCells(): i32 {
@@ -53,6 +55,7 @@ function learnCuts(job: BinningJob, column: RawColumn, counts: ValueCounts): f64
 export function binColumn(job: BinningJob, index: i32, thread: i32): void {
   const column = job.columns[index];
   const target = column.target;
+  thinOut(column, job.spareRows[thread]);
   target.hasMissing = hasMissing(column, job.rows);
   const commonest = column.maxBins > 0 ? learnCuts(job, column, job.counts[thread]) : column.absentValue;
   const finder = job.finders[thread];

@@ -1,5 +1,5 @@
 /** A categorical feature's last value bin holds the categories too rare to have their own. It always goes right. */
-import { countOf, gradientOf, hasRows, hessianOf, Histogram, noSums, Sums } from "../sums";
+import { firstLanes, gradientOf, hasRows, hessianOf, Histogram, noSums, SLOT_BYTES, Sums } from "../sums";
 import { mix, randomBelow } from "../support/random";
 import { flipOrder, sortEnds } from "../support/sort";
 import { Split } from "./node";
@@ -18,17 +18,33 @@ function binAt(search: Search, place: i32): i32 {
   return (search.categoryKeys[place] & BIN_MASK) as i32;
 }
 
+/** The words that hold the counts of four bins. */
+// @inline
+function countsOf(bins: usize): v128 {
+  const first = v128.shuffle<i32>(v128.load(bins), v128.load(bins, SLOT_BYTES), 2, 6, 3, 7);
+  const second = v128.shuffle<i32>(v128.load(bins, 2 * SLOT_BYTES), v128.load(bins, 3 * SLOT_BYTES), 2, 6, 3, 7);
+  return firstLanes(first, second);
+}
+
 /** Lists the categories with enough rows, with both ends of the list in order of their smoothed Newton step. */
 function rankCategories(search: Search, bins: Histogram, categories: i32): i32 {
   const rules = search.rules;
   const countBits = rules.countBits;
-  const minRows = rules.settings.minSamplesCategory;
+  const minRows = search.feature.minCategoryRows;
   const smoothing = rules.categorySmoothing;
   const keys = search.categoryKeys;
+  const countMask = (1 << countBits) - 1;
   let count = 0;
-  for (let bin = 0; bin < categories; bin++) {
-    keys[count] = bin;
-    count += i32(countOf(bins[bin], countBits) >= minRows);
+  for (let bin = 0; bin < categories; bin += 4) {
+    const counts = v128.and(countsOf(bins.at(bin)), i32x4.splat(countMask));
+    let enough = i32x4.bitmask(i32x4.ge_s(counts, i32x4.splat(minRows)));
+    if (!enough) continue;
+    if (categories - bin < 4) enough &= (1 << (categories - bin)) - 1;
+    // @unroll
+    for (let lane = 0; lane < 4; lane++) {
+      keys[count] = bin + lane;
+      count += (enough >> lane) & 1;
+    }
   }
   for (let place = 0; place < count; place++) {
     const sums = bins[keys[place] as i32];

@@ -21,7 +21,6 @@ export class Settings {
   minSamplesLeaf: i32;
   maxOneHot: i32;
   maxSplitCategories: i32;
-  minSamplesCategory: i32;
   minSamplesCategorySplit: i32;
   /** The length of a feature's `groups`, and 0 without interaction constraints. */
   groupWords: i32;

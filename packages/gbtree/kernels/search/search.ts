@@ -97,9 +97,17 @@ export function sendsMissingLeft(candidate: i32): i32 {
   return candidate & 1;
 }
 
+/** A quick test that most candidates fail: no rule raises a score above the plain one. */
+// @inline
+function mayWin(search: Search, left: Sums): bool {
+  const right = i64x2.sub(search.node.sums, left);
+  return plainScore(search.rules, left, search.l2) + plainScore(search.rules, right, search.l2) >= search.score * SLACK;
+}
+
 /** Considers a left side without the node's missing values and, if it has any, with them. */
 // @inline
 export function considerBothWays(search: Search, left: Sums, missing: Sums, place: i32): void {
-  consider(search, left, candidateAt(place, 0));
-  if (v128.any_true(missing)) consider(search, i64x2.add(left, missing), candidateAt(place, 1));
+  if (mayWin(search, left)) consider(search, left, candidateAt(place, 0));
+  const withMissing = i64x2.add(left, missing);
+  if (v128.any_true(missing) && mayWin(search, withMissing)) consider(search, withMissing, candidateAt(place, 1));
 }

@@ -31,13 +31,13 @@ const VALUES_PER_BIN = 80;
 /** The fewest values copied for one job: enough to share between threads. */
 const BATCH_VALUES = 2 ** 18;
 /** A row-major input is read in whole cache lines by then. */
-const MAX_BATCH_COLUMNS = 16;
+const MAX_BATCH_COLUMNS = 32;
 /** The cost of binning a value, in histogram updates. */
 const VALUE_WORK = 20;
 
 /** Each batch is a pass over the input, so it takes as many columns as fit in the memory that training needs anyway. */
 function batchColumns(columns: number, threads: number): number {
-  const trainingBytesPerRow = 28 + columns;
+  const trainingBytesPerRow = 20 + columns;
   return threads * Math.max(1, Math.floor(Math.min(trainingBytesPerRow / 8, MAX_BATCH_COLUMNS) / threads));
 }
 
@@ -102,6 +102,7 @@ export async function binColumns(
     finders: perThread(workspace, () =>
       workspace.struct(BinFinderLayout, { starts: workspace.allocate(4 * gridCells()) }),
     ),
+    spareRows: perThread(workspace, () => workspace.array(Int32Array, rows)),
   });
   const batchValues = Math.max(BATCH_VALUES, rows * batchColumns(plans.length, workspace.threads));
 
