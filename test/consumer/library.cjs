@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- `require` is what this program tests. */
 const { train } = require("boostwood");
 const { readModel, writeModel } = require("boostwood/node");
 const { labels, probe, rows, seen } = require("./rows.cjs");

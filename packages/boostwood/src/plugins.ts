@@ -37,7 +37,7 @@ const OBJECTIVE_FOR_TASK: Readonly<Partial<Record<Task, string>>> = {
 
 export function resolveBooster(given: string | Booster = "gbtree"): Booster {
   if (typeof given !== "string") return given;
-  if (Object.hasOwn(boosters, given)) return boosters[given as BoosterName] as Booster;
+  if (Object.hasOwn(boosters, given)) return boosters[given as BoosterName];
   const names = Object.keys(boosters);
   throw new RangeError(
     `Unknown booster "${given}".${didYouMean(given, names)} Pass a plugin, or one of: ${names.join(", ")}.`,

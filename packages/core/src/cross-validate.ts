@@ -97,7 +97,7 @@ export async function crossValidate<Table extends OptionTable>(
   data: Data | PreparedDataset,
   options: TrainOptions<Table> & ExperimentOptions,
 ): Promise<CrossValidation> {
-  const { experiment, settings } = planExperiment(data, options as TrainOptions);
+  const { experiment, settings } = planExperiment(data, options);
   const { executor = localExecutor, threads, signal, onRound } = options;
   const { folds, plugins, dataset } = experiment;
   const results = await withRunner(executor, experiment, (runner) =>

@@ -2,7 +2,7 @@
 import { predictEncoded, type FeatureMatrix, type Json, type LearningCurve, type ModelData } from "@boostwood/model";
 import { subset, type PreparedDataset } from "./dataset.js";
 import type { Fold } from "./folds.js";
-import type { Plugins, RunOptions, TrainOptions } from "./train-options.js";
+import type { Plugins, RunOptions } from "./train-options.js";
 import { fit } from "./train.js";
 import type { Split } from "./validation.js";
 
@@ -64,7 +64,7 @@ export function foldSplit(dataset: PreparedDataset, { train, test }: Fold): Spli
 }
 
 async function runFold(split: Split, plugins: Plugins, job: FoldJob, control?: JobControl): Promise<FoldResult> {
-  const model = await fit(split, { ...job.settings, ...plugins, ...control } as TrainOptions);
+  const model = await fit(split, { ...job.settings, ...plugins, ...control });
   const { history = [], settings } = model.training;
   const rounds = settings!.rounds as number;
   const scores = history.filter(({ set }) => set === "validation").map(({ values }) => values[rounds - 1]);
