@@ -29,21 +29,24 @@ export function treeRecipes(
     // A pure leaf of a rare class would otherwise take a step as large as the class is rare.
     ...(isClassifier && { maxDeltaStep: 2 }),
     ...(rows < MANY_ROWS ? { subsample: 0.8 } : { subsample: 0.5, sampling: "gradient" }),
-    ...(rows < FEW_ROWS && { maxBins: 64 }),
   };
+  // The small trees always keep fine bins, for targets with sharp steps.
+  const coarse = rows < FEW_ROWS ? { maxBins: 64 } : {};
   const greedy = {
     ...common,
     ...(rows < FEW_ROWS
       ? { colsampleByNode: 0.5, splitNoise: 2 }
       : { colsampleByTree: 0.7, colsampleByNode: columnShare }),
   };
-  const random = { ...common, extraTrees: true, colsampleByNode: columnShare };
+  const random = { ...common, ...coarse, extraTrees: true, colsampleByNode: columnShare };
+  // With two classes, this stops leaves of a few rows from pushing probabilities that are already near 0 or 1.
+  const sparing = isClassifier && outputs === 1 ? { l1: weight / 2 } : {};
   return {
-    medium: { ...sizes.medium, ...greedy },
+    medium: { ...sizes.medium, ...greedy, ...(rows < FEW_ROWS / 3 && coarse) },
     small: { ...sizes.small, ...greedy },
     large: { ...sizes.large, ...greedy },
     "small random": { ...sizes.small, ...random },
-    "large random": { ...sizes.large, ...random },
+    "large random": { ...sizes.large, ...random, ...sparing },
   };
 }
 

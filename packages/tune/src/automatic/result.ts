@@ -1,6 +1,6 @@
 /** The one model that the members make, and what it says about itself. */
 import { asLoss, fit, type Split } from "@boostwood/core";
-import type { Json, ModelData } from "@boostwood/model";
+import type { ModelData } from "@boostwood/model";
 import { audition, scoreHeldOut, type HeldOut } from "./audition.js";
 import { blendMargins, blendModels } from "./blend.js";
 import type { Contest } from "./contest.js";
@@ -49,7 +49,7 @@ export async function assemble(contest: Contest, whole: Split, members: readonly
   }
   const { schema, training, ...model } = blendModels(models, weights, options.initialModel?.data);
   const crosses = members.find(({ encoding }) => encoding?.crosses.length)?.encoding?.crosses;
-  const blend = members.map(({ weight, settings }) => ({ weight: trust * weight, ...settings }) as Json);
+  const blend = members.map(({ weight, settings }) => ({ weight: trust * weight, ...settings }));
   const value = contest.score(blendMargins([heldOut, constant], [trust, 1 - trust]));
   return {
     ...model,

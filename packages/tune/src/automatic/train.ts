@@ -32,7 +32,7 @@ export async function trainAutomatically<Table extends OptionTable>(
   data: Data | PreparedDataset,
   given: TrainOptions<Table> & AutomaticOptions,
 ): Promise<Model> {
-  const { seed } = checkTrainOptions(given as TrainOptions, Object.keys(automaticOptions));
+  const { seed } = checkTrainOptions(given, Object.keys(automaticOptions));
   const { timeBudget, crosses } = checkOptions(automaticOptions, given);
   const options = { ...(given as TrainOptions), seed };
   const clock = new Clock(timeBudget, options.onRound);

@@ -8,7 +8,8 @@ import { categoryCounts } from "./levels.js";
 /** A tree that picks its own set from more categories than this mostly fits noise. */
 const MOST_PLAIN_CATEGORIES = 16;
 /** Each output needs a statistic of its own, and each output's trees search them all. */
-const MOST_OUTPUTS = 8;
+const FEW_OUTPUTS = 8;
+const MOST_STATISTICS_FOR_MORE_OUTPUTS = 100;
 /** A user who sets one of these has chosen the booster's own splits, or needs the columns as they are. */
 const PLAIN_OPTIONS = [
   "maxOneHot",
@@ -30,10 +31,10 @@ export async function encodingsOf(
   const { schema, targets } = dataset;
   const outputs = options.objective.outputs(targets);
   const isPlain = PLAIN_OPTIONS.some((name) => options[name] !== undefined && options[name] !== false);
-  if (isPlain || outputs > MOST_OUTPUTS || dataset.features.kind === "sparse" || schema.crosses?.length)
-    return [undefined];
-
   const features = categoryCounts(schema).flatMap((count, feature) => (count > MOST_PLAIN_CATEGORIES ? [feature] : []));
+  const isTooWide = outputs > FEW_OUTPUTS && outputs * features.length > MOST_STATISTICS_FOR_MORE_OUTPUTS;
+  if (isPlain || isTooWide || dataset.features.kind === "sparse" || schema.crosses?.length) return [undefined];
+
   const mayCross = options.crosses && !options.initialModel && outputs === 1 && targets.labelColumns === 1;
   const crosses = mayCross ? await findCrosses(dataset, options.seed, goesOn) : [];
   const replaced = { features, crosses: [], keepsCategories: false };
