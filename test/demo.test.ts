@@ -6,6 +6,6 @@ import { root } from "../scripts/workspace.js";
 test("the demo shows progress, and beats the mean on held-out rows", async () => {
   const { stdout, stderr } = await promisify(execFile)(process.execPath, ["scripts/demo.js"], { cwd: root });
   const rmseOf = (name) => Number(new RegExp(`│ ${name} +│ +([\\d.]+)`).exec(stdout)[1]);
-  expect(stderr).toMatch(/round \d+/);
+  expect(stderr).toContain("trees");
   expect(rmseOf("boostwood")).toBeLessThan(0.7 * rmseOf("always the mean"));
 });
