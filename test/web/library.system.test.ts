@@ -43,8 +43,8 @@ afterAll(async () => {
 });
 
 function complain(message) {
-  // On a busy machine, Vite also remarks on how long its own plugins took.
-  if (!message.includes("PLUGIN_TIMINGS")) complaints.push(message);
+  // Vite also remarks on its own speed, and on the size of this app, which holds nearly all of the library.
+  if (!/PLUGIN_TIMINGS|chunks are larger/.test(message)) complaints.push(message);
 }
 
 const SERVERS = {
@@ -82,7 +82,7 @@ function expectSameModel(actual, expected) {
   expect(actual.bytes).toBe(expected.bytes);
 }
 
-test("the bundlers have nothing to warn of", () => {
+test("the bundlers find nothing that a browser lacks", () => {
   expect(complaints).toEqual([]);
 });
 

@@ -122,7 +122,7 @@ test("a changed row gets the prediction and reasons of the model that is downloa
   const row = { size: 30, region: "north" };
   expect(model.predictOne(row)).toBeCloseTo(400, -1);
 
-  await page.getByLabel("size", { exact: true }).fill("30");
+  await page.getByRole("spinbutton", { name: "size" }).fill("30");
   await page.selectOption("#what-if select", "north");
   const figures = async (selector) => (await page.locator(selector).allTextContents()).map(Number);
   await expect.poll(() => figures(".headline"), PATIENCE).toEqual([expect.closeTo(model.predictOne(row), 0)]);

@@ -1,8 +1,9 @@
 import { readTable, type Feature, type Model, type Table } from "boostwood";
 
 const MODEL_NAME = /\.(bwm|ubj|model|bst|bin|pkl|pickle|joblib)$/i;
-/** LightGBM's text, XGBoost's JSON and boostwood's. */
-const MODEL_START = /^\s*(tree\s*\n\s*version=|\{\s*("learner"|"version"\s*:\s*\[|"format"\s*:\s*"boostwood))/;
+/** LightGBM's text, XGBoost's UBJSON and JSON, and boostwood's JSON. */
+const MODEL_START =
+  /^\s*(tree\s*\n\s*version=|\{L.{8}learner|\{\s*("learner"|"version"\s*:\s*\[|"format"\s*:\s*"boostwood))/s;
 const HEAD_BYTES = 256;
 
 /** Models and tables share the endings .json and .txt, so there the first bytes decide. */

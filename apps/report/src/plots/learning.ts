@@ -39,7 +39,7 @@ export function learningCard(document: Document, { metric, curves, kept, isTrial
       present.map((curve, index) => line(curve, { stroke: seriesColour(index), strokeWidth: 2 })),
     ],
   });
-  const where = isTrial ? ", in the best trial" : names.length === 1 ? `: ${names[0]}` : "";
+  const where = isTrial ? ", in a trial of the settings" : names.length === 1 ? `: ${names[0]}` : "";
   const note = `${metricTitle(metric)} by round${where}.`;
   return card(document, "Learning curve", note, plot, legend(document, names));
 }
