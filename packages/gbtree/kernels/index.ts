@@ -3,6 +3,8 @@ export { advance, beginTree, growTree, runStep } from "./growth";
 export { tasksPerThread } from "./growth/find-splits";
 export { gatherLeafRows, runRows } from "./growth/shards";
 export { columnSlots, passColumns } from "./histogram";
+export { fitBlockRows, fitLinearLeaf } from "./linear/fit";
+export { maxTerms } from "./linear/leaf";
 export { addToBundle, addToJoint, addToSparseRows, claimRows, listEntries, transpose } from "./packing";
 export { route } from "./route";
 export { drawRows, dropoutFraction, finishDraw, measureSizes } from "./sample";

@@ -84,15 +84,3 @@ function copyRows(target: usize, source: usize, bytes: usize): void {
   }
   for (; target < stop; target += ROW_BYTES, source += ROW_BYTES) store<i32>(target, load<i32>(source));
 }
-
-export function addToRows(margins: Span<f64>, rows: Span<i32>, count: i32, value: f64): void {
-  let cursor = rows.at(0);
-  for (const stop = rows.at(count & ~1); cursor < stop; cursor += 2 * ROW_BYTES) {
-    const first = load<i32>(cursor);
-    const second = load<i32>(cursor, ROW_BYTES);
-    const secondMargin = margins[second] + value;
-    margins[first] = margins[first] + value;
-    margins[second] = secondMargin;
-  }
-  if (count & 1) margins[rows[count - 1]] = margins[rows[count - 1]] + value;
-}

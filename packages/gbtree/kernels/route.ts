@@ -1,6 +1,7 @@
 /** Adds finished trees to the margins of rows that they were not grown on. */
 import { Column } from "./column";
-import { addToRows, markSides, partition } from "./partition";
+import { addLeaf, Margins } from "./margins";
+import { markSides, partition } from "./partition";
 import { listRows } from "./sample";
 import { Span, Structs } from "./support/span";
 import { Tree } from "./tree";
@@ -17,16 +18,13 @@ export class RouteScratch {
 
 @unmanaged
 export class RouteJob {
-  factor: f64;
+  margins: Margins;
   /** Each adds to another output. */
   trees: Structs<Tree>;
   columns: Structs<Column>;
-  rows: i32;
   /** If set, only the rows that this sample left out are routed. */
   factors: Span<f32>;
   rowsPerTask: i32;
-  /** Outputs × rows. */
-  margins: Span<f64>;
   treeCount: i32;
   scratch: Span<RouteScratch>;
 }
@@ -35,18 +33,17 @@ export class RouteJob {
 export function route(job: RouteJob, task: i32, thread: i32): void {
   const tree = job.trees[task % job.treeCount];
   const first = (task / job.treeCount) * job.rowsPerTask;
-  const margins = job.margins.from(tree.output * job.rows);
   const scratch = job.scratch[thread];
   const rows = scratch.rows;
   scratch.starts[0] = 0;
-  scratch.ends[0] = listRows(rows, first, min(first + job.rowsPerTask, job.rows), job.factors, false);
+  scratch.ends[0] = listRows(rows, first, min(first + job.rowsPerTask, job.margins.rows), job.factors, false);
 
   for (let id = 0; id < tree.nodeCount; id++) {
     const node = tree.nodes[id];
     const start = scratch.starts[id];
     const end = scratch.ends[id];
     if (!node.left) {
-      addToRows(margins, rows.from(start), end - start, node.value * job.factor);
+      addLeaf(job.margins, tree, id, rows.from(start), end - start);
       continue;
     }
     let middle = start;

@@ -53,3 +53,8 @@ export function firstLanes(a: v128, b: v128): v128 {
 export function secondLanes(a: v128, b: v128): v128 {
   return v128.shuffle<i64>(a, b, 1, 3);
 }
+
+// @inline
+export function sumLanes(lanes: v128): f64 {
+  return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
+}

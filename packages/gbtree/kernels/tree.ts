@@ -1,3 +1,4 @@
+import { LinearLeaf } from "./linear/leaf";
 import { Span, Structs } from "./support/span";
 
 /** A node of a finished tree, which speaks of bins where the model will speak of values. */
@@ -26,4 +27,6 @@ export class Tree {
   categories: Span<u16>;
   categoryCount: i32;
   output: i32;
+  /** By node, if the tree has them. */
+  linearLeaves: Structs<LinearLeaf>;
 }

@@ -3,6 +3,7 @@ import { LEAF, type LinearLeaf, type Tree } from "@boostwood/model";
 import type { Block, Struct, Workspace } from "@boostwood/runtime";
 import type { FeatureBins } from "./binning/binning-plan.js";
 import { TreeLayout, TreeNodeLayout } from "./generated/kernels.js";
+import { LinearSlots } from "./leaves/linear-slots.js";
 import type { TreeLimits } from "./tree-limits.js";
 
 /** A tree copied out of WebAssembly memory. Its leaf values are before the learning rate. */
@@ -23,31 +24,41 @@ export class TreeSlots {
     tree: Struct<typeof TreeLayout>;
     nodes: Block<Uint8Array>;
     categories: Block<Uint16Array>;
+    linear: LinearSlots | undefined;
   }[];
 
-  constructor(workspace: Workspace, { maxNodes, maxLeaves, maxSplitCategories }: TreeLimits, count: number) {
+  constructor(
+    workspace: Workspace,
+    { maxNodes, maxLeaves, maxSplitCategories }: TreeLimits,
+    count: number,
+    isLinear: boolean,
+  ) {
     this.first = workspace.structs(TreeLayout, count);
     this.slots = Array.from({ length: count }, (_, index) => {
       const nodes = workspace.array(Uint8Array, maxNodes * TreeNodeLayout.size);
       const categories = workspace.array(Uint16Array, maxLeaves * maxSplitCategories);
-      return { tree: this.first.at(index).set({ nodes, categories }), nodes, categories };
+      const linear = isLinear ? new LinearSlots(workspace, maxNodes) : undefined;
+      const tree = this.first.at(index).set({ nodes, categories, linearLeaves: linear?.first });
+      return { tree, nodes, categories, linear };
     });
   }
 
   read(index: number): BinnedTree {
-    const { tree, nodes, categories } = this.slots[index];
+    const { tree, nodes, categories, linear } = this.slots[index];
     const categoryCount = tree.get("categoryCount");
     return {
       output: tree.get("output"),
       nodes: nodes.values.slice(0, tree.get("nodeCount") * TreeNodeLayout.size),
       categories: categoryCount > 0 ? categories.values.slice(0, categoryCount) : undefined,
+      linear: linear?.read(tree.get("nodeCount")),
     };
   }
 
   write(index: number, source: BinnedTree): void {
-    const { tree, nodes, categories } = this.slots[index];
+    const { tree, nodes, categories, linear } = this.slots[index];
     nodes.values.set(source.nodes);
     if (source.categories) categories.values.set(source.categories);
+    if (source.linear) linear!.write(nodeCount(source), source.linear);
     tree.set({ output: source.output, nodeCount: nodeCount(source) });
   }
 }

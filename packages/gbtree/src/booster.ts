@@ -8,7 +8,7 @@ import { boost } from "./modes/boost.js";
 import { dart } from "./modes/dart.js";
 import { forest } from "./modes/forest.js";
 import { treeOptions, type TreeSettings } from "./options.js";
-import type { RowSet } from "./router.js";
+import { rowSet, type RowSet } from "./row-set.js";
 import { TreeBuilder } from "./tree-builder.js";
 
 const MODES = { boost, dart, forest };
@@ -18,11 +18,13 @@ async function start(context: BoostingContext<TreeSettings>): Promise<BoosterRun
   const binned = await binDataset(workspace, dataset, settings);
   const { bins } = binned;
   const validation: RowSet[] = [];
-  for (const { dataset, margins } of context.validation) {
-    const { features } = dataset;
-    validation.push({ features, margins, binned: await binColumns(workspace, features, bins) });
+  for (const set of context.validation) {
+    validation.push(
+      rowSet(workspace, set, await binColumns(workspace, set.dataset.features, bins), settings.linearLeaves),
+    );
   }
-  const builder = new TreeBuilder(context, await buildMatrix(workspace, binned, settings), validation);
+  const training = rowSet(workspace, context, binned, settings.linearLeaves);
+  const builder = new TreeBuilder(context, await buildMatrix(workspace, binned, settings), training, validation);
   const mode = MODES[settings.mode](context, builder);
   const rounds: BinnedTree[][] = [];
 

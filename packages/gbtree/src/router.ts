@@ -1,18 +1,9 @@
-import type { FeatureMatrix } from "@boostwood/model";
 import type { Block, Struct, Workspace } from "@boostwood/runtime";
-import type { BinnedColumns } from "./binning/bin-columns.js";
 import type { TreeSlots } from "./binned-tree.js";
 import { kernelModule, RouteJobLayout, RouteScratchLayout } from "./generated/kernels.js";
+import type { RowSet } from "./row-set.js";
 import { isWorthSharing, perThread } from "./threads.js";
 import type { TreeLimits } from "./tree-limits.js";
-
-/** Rows whose margins follow the trees: the training rows, or a validation set. */
-export interface RowSet {
-  readonly features: FeatureMatrix;
-  readonly binned: BinnedColumns;
-  /** Outputs × rows. */
-  readonly margins: Block;
-}
 
 /** Few enough rows for their list, bins and margins to stay in the cache. */
 const TASK_ROWS = 8192;
@@ -41,9 +32,9 @@ export class Router {
   }
 
   /** Adds `factor` times each of the first `trees` slots, which must be for different outputs. */
-  add(trees: number, factor: number, set: Omit<RowSet, "features">, leftOutBy?: Block<Float32Array>): Promise<void> {
+  add(trees: number, factor: number, set: RowSet, leftOutBy?: Block<Float32Array>): Promise<void> {
     const { rows, columns } = set.binned;
-    this.job.set({ factor, columns, rows, factors: leftOutBy, margins: set.margins, treeCount: trees });
+    this.job.set({ margins: set.target.set({ factor }), columns, factors: leftOutBy, treeCount: trees });
     const { route } = this.workspace.load(kernelModule);
     const tasks = trees * Math.ceil(rows / TASK_ROWS);
     return this.workspace.run(route, this.job, tasks, isWorthSharing(trees * rows * ROW_WORK));

@@ -5,11 +5,11 @@ import { BatchLayout, kernelModule, type Kernels } from "./generated/kernels.js"
 import { allocateGrowers, type Grower } from "./grower-memory.js";
 import { grownLeaves } from "./leaves/grown-leaves.js";
 import { LinearFitter } from "./leaves/linear-fit.js";
-import { addLinearTree } from "./leaves/linear-margins.js";
 import { refitValues } from "./leaves/refit.js";
 import type { TrainingMatrix } from "./matrix.js";
 import type { TreeSettings } from "./options.js";
-import { Router, type RowSet } from "./router.js";
+import { Router } from "./router.js";
+import type { RowSet } from "./row-set.js";
 import { RowSampler, samplesRows } from "./row-sampler.js";
 import { addressesOf, isWorthSharing } from "./threads.js";
 import { treeLimits } from "./tree-limits.js";
@@ -22,7 +22,6 @@ const MAX_BATCH_NODES = 2 ** 18;
 
 /** Grows trees on the current gradients, and keeps the margins of all rows up to date. */
 export class TreeBuilder {
-  readonly training: RowSet;
   private readonly kernels: Kernels;
   private readonly sampler: RowSampler | undefined;
   private readonly growers: Grower[];
@@ -33,7 +32,7 @@ export class TreeBuilder {
   private readonly treeWork: number;
   /** Whether each thread grows trees of its own, rather than all threads sharing each step of one tree. */
   private readonly wholeTrees: boolean;
-  private readonly linear: { fitter: LinearFitter; leafOfRow: Block } | undefined;
+  private readonly linear: LinearFitter | undefined;
   /** Set where leaves are fitted again from their rows. */
   private readonly leafRows: Block<Int32Array> | undefined;
   /** The margins that the gradients were taken at, where a leaf may be refitted after they have moved on. */
@@ -42,12 +41,12 @@ export class TreeBuilder {
   constructor(
     private readonly context: BoostingContext<TreeSettings>,
     matrix: TrainingMatrix,
+    readonly training: RowSet,
     readonly validation: readonly RowSet[],
   ) {
-    const { workspace, settings, objective, outputs, seed, gradients, hessians, margins } = context;
+    const { workspace, settings, objective, outputs, seed, gradients, hessians } = context;
     const { binned, struct } = matrix;
     const limits = treeLimits(binned, settings);
-    this.training = { features: context.dataset.features, binned, margins };
     this.kernels = workspace.load(kernelModule);
     this.sampler = samplesRows(settings) ? new RowSampler(context) : undefined;
 
@@ -62,15 +61,18 @@ export class TreeBuilder {
 
     const plan = { workspace, matrix, limits, settings, seed, factors: this.sampler?.factors };
     this.growers = allocateGrowers(plan, this.wholeTrees ? workspace.threads : 1);
-    this.slots = new TreeSlots(workspace, limits, this.batchSize);
+    this.slots = new TreeSlots(workspace, limits, this.batchSize, settings.linearLeaves);
     this.router = new Router(workspace, limits, this.slots);
     const growers = addressesOf(workspace, this.growers);
-    this.batch = workspace.struct(BatchLayout, { trees: this.slots.first, gradients, hessians, margins, growers });
+    this.batch = workspace.struct(BatchLayout, {
+      trees: this.slots.first,
+      gradients,
+      hessians,
+      margins: training.target,
+      growers,
+    });
     this.leafRows = revisesLeaves ? workspace.array(Int32Array, binned.rows) : undefined;
-    if (settings.linearLeaves) {
-      const mostRows = Math.max(binned.rows, ...validation.map((set) => set.binned.rows));
-      this.linear = { fitter: new LinearFitter(context), leafOfRow: workspace.array(Float64Array, mostRows) };
-    }
+    this.linear = settings.linearLeaves ? new LinearFitter(context, this.growers[0], training) : undefined;
   }
 
   async updateGradients(): Promise<void> {
@@ -88,13 +90,10 @@ export class TreeBuilder {
       if (this.sampler) await this.sampler.next(round, parallelTree);
       for (let firstOutput = 0; firstOutput < outputs; firstOutput += this.batchSize) {
         const count = Math.min(this.batchSize, outputs - firstOutput);
-        this.batch.set({ rate, firstOutput, draw: round * settings.parallelTrees + parallelTree });
+        this.training.target.set({ factor: rate });
+        this.batch.set({ firstOutput, draw: round * settings.parallelTrees + parallelTree });
         const grown = this.wholeTrees ? await this.growWhole(count) : [await this.growInSteps()];
         trees.push(...grown);
-        if (this.linear) {
-          await this.add(grown, rate, [this.training, ...this.validation]);
-          continue;
-        }
         if (this.sampler) await this.router.add(count, rate, this.training, this.sampler.factors);
         for (const set of this.validation) await this.router.add(count, rate, set);
       }
@@ -105,20 +104,8 @@ export class TreeBuilder {
   /** Adds `factor` times some finished trees to the sets' margins. */
   async add(trees: readonly BinnedTree[], factor: number, sets: readonly RowSet[]): Promise<void> {
     for (const tree of trees) {
-      if (!this.linear) {
-        this.slots.write(0, tree);
-        for (const set of sets) await this.router.add(1, factor, set);
-        continue;
-      }
-      // Routing a tree whose values are its node numbers tells each row's leaf.
-      const { leafOfRow } = this.linear;
-      this.slots.write(0, { ...withValues(tree, (node) => node), output: 0 });
-      const scaled = toModelTree(tree, this.training.binned.bins, factor);
-      for (const { binned, features, margins } of sets) {
-        leafOfRow.values.fill(0, 0, binned.rows);
-        await this.router.add(1, 1, { binned, margins: leafOfRow });
-        addLinearTree(scaled, features, leafOfRow.values, margins.values.subarray(tree.output * binned.rows));
-      }
+      this.slots.write(0, tree);
+      for (const set of sets) await this.router.add(1, factor, set);
     }
   }
 
@@ -133,8 +120,10 @@ export class TreeBuilder {
     const [grower] = this.growers;
     this.kernels.beginTree(grower.address, this.batch.address, 0);
     await this.runSteps(grower);
-    const tree = this.reviseLeaves(this.readTree(0), grower);
-    if (!this.linear) await this.runSteps(grower);
+    if (this.leafRows) this.kernels.gatherLeafRows(grower.address, this.leafRows.address);
+    if (this.linear) await this.linear.fit(this.slots.first.get("nodeCount"));
+    const tree = this.context.objective.refitLeaf ? this.refitLeaves(this.readTree(0), grower) : this.readTree(0);
+    await this.runSteps(grower);
     return tree;
   }
 
@@ -154,11 +143,9 @@ export class TreeBuilder {
     );
   }
 
-  private reviseLeaves(grown: BinnedTree, grower: Grower): BinnedTree {
-    if (!this.leafRows) return grown;
+  private refitLeaves(grown: BinnedTree, grower: Grower): BinnedTree {
     const tree = toModelTree(grown, this.training.binned.bins, 1);
-    const leaves = grownLeaves(this.context.workspace, grower, tree, this.leafRows);
-    if (this.linear) return { ...grown, linear: this.linear.fitter.fit(tree, leaves, this.sampler?.factors.values) };
+    const leaves = grownLeaves(this.context.workspace, grower, tree);
     const values = refitValues(this.context, tree, leaves, this.fittedMargins ?? this.context.margins.values);
     const refitted = withValues(grown, (node) => values[node]);
     this.slots.write(0, refitted);

@@ -41,7 +41,7 @@ function bruteForce({ rows, gradients, hessians, categorical }, options) {
       members.filter((row) => rows[row][feature] === value).length >= options.minSamplesCategory;
     const order = values.filter(isCommon).sort((a, b) => stepOf(a) - stepOf(b));
     const sets = range(maxSplitCategories).flatMap((last) => [order.slice(0, last + 1), order.slice(-last - 1)]);
-    return sets.map((set) => (x) => set.includes(x));
+    return sets.filter((set) => set.length > 0).map((set) => (x) => set.includes(x));
   }
 
   function bestGain(members) {

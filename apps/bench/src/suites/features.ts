@@ -82,7 +82,7 @@ const CASES: TrainingCase[] = [
   },
   {
     name: "max-delta-step",
-    problem: realTable("mammography"),
+    problem: realTable("bank_marketing"),
     boostwood: { maxDeltaStep: 1 },
     xgboost: { max_delta_step: 1 },
     lightgbm: { max_delta_step: 1 },
@@ -106,6 +106,8 @@ const CASES: TrainingCase[] = [
     name: "sparse-100000x50000",
     problem: () => sparseSynthetic({ rows: 100_000, columns: 50_000, density: 0.001 }),
     rounds: 5,
+    quantised: false,
+    slow: true,
   },
 ];
 

@@ -1,4 +1,5 @@
 import { RowRun } from "../histogram";
+import { Margins } from "../margins";
 import { FeatureBlock, Matrix } from "../matrix";
 import { Node, Split } from "../search/node";
 import { Rules, Settings } from "../search/rules";
@@ -77,8 +78,6 @@ export class SearchTask {
 /** All that growing one tree at a time takes. */
 @unmanaged
 export class Grower {
-  /** What leaf values are multiplied by on their way into the margins. */
-  rate: f64;
   matrix: Matrix;
   /** By row: what its gradient is multiplied by, and 0 if it was not drawn. Absent when all rows are used. */
   factors: Span<f32>;
@@ -95,7 +94,7 @@ export class Grower {
   treeFeatures: Span<bool>;
   gradients: Span<f64>;
   hessians: Span<f64>;
-  margins: Span<f64>;
+  margins: Margins;
   rowSums: Span<Sums>;
   runTotals: Structs<RunTotals>;
   /** Each shard's rows, sorted by node. */

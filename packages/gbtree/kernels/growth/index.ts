@@ -1,3 +1,4 @@
+import { Margins } from "../margins";
 import { chooseTreeFeatures } from "../search/allowed-features";
 import { derive, mix, Purpose } from "../support/random";
 import { Span, Structs } from "../support/span";
@@ -13,7 +14,6 @@ import { planShards } from "./shards";
 /** Trees for consecutive outputs, all grown on one sample. */
 @unmanaged
 export class Batch {
-  rate: f64;
   trees: Structs<Tree>;
   firstOutput: i32;
   /** Counts the samples of a run, and seeds the trees. */
@@ -21,7 +21,7 @@ export class Batch {
   /** Outputs × rows. */
   gradients: Span<f64>;
   hessians: Span<f64>;
-  margins: Span<f64>;
+  margins: Margins;
   /** One a thread, when each thread grows whole trees. */
   growers: Span<Grower>;
 }
@@ -33,10 +33,9 @@ export function beginTree(grower: Grower, batch: Batch, index: i32): void {
   tree.categoryCount = 0;
   const firstRow = tree.output * grower.matrix.rows;
   grower.tree = tree;
-  grower.rate = batch.rate;
   grower.gradients = batch.gradients.from(firstRow);
   grower.hessians = batch.hessians.from(firstRow);
-  grower.margins = batch.margins.from(firstRow);
+  grower.margins = batch.margins;
   grower.treeSeed = mix(derive(grower.settings.seed, Purpose.Tree, batch.draw), tree.output);
   chooseTreeFeatures(grower.treeFeatures, grower.matrix, grower.settings, grower.treeSeed);
   grower.step = Step.Start;

@@ -1,6 +1,6 @@
 /** Rounds one output's gradients and hessians to the finest grid on which their totals still fit in `Sums`. */
 import { scaleRules } from "../search/rules";
-import { firstLanes, GRADIENT_SHIFT, noSums, ROUNDER, secondLanes, Sums } from "../sums";
+import { firstLanes, GRADIENT_SHIFT, noSums, ROUNDER, secondLanes, sumLanes, Sums } from "../sums";
 import { Span } from "../support/span";
 import { Grower, RunTotals } from "./grower";
 import { firstRow, firstRun, listRootRows, RUN_ROWS } from "./shards";
@@ -12,11 +12,6 @@ const MAX_GRADIENT_EXPONENT = 400;
 const MAX_HESSIAN_EXPONENT = 200;
 const EXPONENT_BIAS = 1023;
 const MANTISSA_BITS = 52;
-
-// @inline
-function sumLanes(lanes: v128): f64 {
-  return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
-}
 
 /** Two rows' factors. */
 // @inline

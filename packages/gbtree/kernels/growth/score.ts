@@ -1,5 +1,5 @@
 /** The step that adds the finished tree to the margins of its own rows, which the partition has sorted into leaves. */
-import { addToRows } from "../partition";
+import { addLeaf } from "../margins";
 import { Grower, Step } from "./grower";
 import { planShards, rowsOf } from "./shards";
 
@@ -12,9 +12,8 @@ export function planScoring(grower: Grower): void {
 
 export function scoreShard(grower: Grower, shard: i32): void {
   for (let id = 0; id < grower.tree.nodeCount; id++) {
-    const finished = grower.tree.nodes[id];
-    if (finished.left) continue;
+    if (grower.tree.nodes[id].left) continue;
     const list = rowsOf(grower, id, shard);
-    addToRows(grower.margins, list.rows, list.count, finished.value * grower.rate);
+    addLeaf(grower.margins, grower.tree, id, list.rows, list.count);
   }
 }

@@ -50,6 +50,7 @@ export function listRootRows(grower: Grower, shard: i32): void {
 /** Writes the rows of the finished tree's leaves to `target`, one leaf after another. */
 export function gatherLeafRows(grower: Grower, target: Span<i32>): void {
   for (let id = 0; id < grower.tree.nodeCount; id++) {
+    grower.nodes[id].leafRows = target;
     for (let shard = 0; !grower.tree.nodes[id].left && shard < grower.shards; shard++) {
       const list = rowsOf(grower, id, shard);
       memory.copy(target.at(0), list.rows.at(0), list.count * sizeof<i32>());

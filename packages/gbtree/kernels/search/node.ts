@@ -35,7 +35,8 @@ export class Node {
   split: Split;
   /** Set while the node holds a histogram from the pool. */
   histogram: Histogram;
-  padding: i32;
+  /** All of a leaf's rows, once they have been gathered from the shards. */
+  leafRows: Span<i32>;
 
   @inline
   clamp(value: f64): f64 {

@@ -1,6 +1,6 @@
 import { LEAF, type Tree } from "@boostwood/model";
-import type { Block, Workspace } from "@boostwood/runtime";
-import { kernelModule, NodeLayout, RulesLayout } from "../generated/kernels.js";
+import type { Workspace } from "@boostwood/runtime";
+import { NodeLayout, RulesLayout } from "../generated/kernels.js";
 import type { Grower } from "../grower-memory.js";
 
 /** A leaf of the tree that was just grown. Its rows last until the next tree begins. */
@@ -12,23 +12,16 @@ export interface GrownLeaf {
   readonly upper: number;
 }
 
-/** `leafRows` is room for all rows. */
-export function grownLeaves(
-  workspace: Workspace,
-  grower: Grower,
-  tree: Tree,
-  leafRows: Block<Int32Array>,
-): GrownLeaf[] {
-  workspace.load(kernelModule).gatherLeafRows(grower.address, leafRows.address);
+/** The rows must have been gathered. */
+export function grownLeaves(workspace: Workspace, grower: Grower, tree: Tree): GrownLeaf[] {
   const nodes = workspace.structAt(NodeLayout, grower.get("nodes"));
   const rules = workspace.structAt(RulesLayout, grower.get("rules"));
   const valueUnit = rules.get("hessianScale") / rules.get("gradientScale");
   const leaves: GrownLeaf[] = [];
-  let start = 0;
   tree.feature.forEach((feature, node) => {
     if (feature !== LEAF) return;
     const grown = nodes.at(node);
-    const rows = leafRows.values.subarray(start, (start += grown.get("count")));
+    const rows = workspace.arrayAt(Int32Array, grown.get("leafRows"), grown.get("count")).values;
     leaves.push({ node, rows, lower: grown.get("lower") * valueUnit, upper: grown.get("upper") * valueUnit });
   });
   return leaves;
