@@ -2,7 +2,7 @@ export { analyse, type Findings } from "./analysis/analyse.js";
 export type { Curve, Learning } from "./analysis/learning.js";
 export { namesOfOutputs } from "./analysis/outputs.js";
 export { spreadRows } from "./analysis/samples.js";
-export { card, elementsOf } from "./elements.js";
+export { card, elementsOf, type ElementMaker } from "./elements.js";
 export { formatAlike, formatNumber, formatScore, metricTitle, plural } from "./format.js";
 export { pageHtml, type Sources } from "./page.js";
 export { learningCard } from "./plots/learning.js";

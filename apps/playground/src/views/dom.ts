@@ -1,6 +1,6 @@
-import { elementsOf } from "@boostwood/report";
+import { elementsOf, type ElementMaker } from "@boostwood/report";
 
-export const h = elementsOf(document);
+export const h: ElementMaker = elementsOf(document);
 
 /** An element of index.html. */
 export function byId<Type extends HTMLElement = HTMLElement>(id: string): Type {
