@@ -17,7 +17,7 @@ export interface Member {
   readonly history: readonly LearningCurve[];
 }
 
-const LEAST_RATE = 0.03;
+const LEAST_RATE = 0.02;
 /** More rows and smaller steps both put the best round later. */
 const FURTHER = 1.15;
 /** A trial that was still improving at its last round is taken up to this much further. */

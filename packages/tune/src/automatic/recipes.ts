@@ -2,12 +2,16 @@
 import { meanWeight, type Dataset, type JobSettings, type TrainOptions } from "@boostwood/core";
 import type { TreeOptions } from "@boostwood/gbtree";
 
-/** From here on, drawing rows by the size of their gradients saves much time and costs nothing. */
-const MANY_ROWS = 10_000;
 /** Below this, the best split is often luck, and bins cost more than rows. */
 export const FEW_ROWS = 3000;
 
 export type TreeRecipe = "medium" | "small" | "large" | "small random" | "large random";
+
+/** Drawing by gradient size loses less of a large table, so that half of a very large one is enough. */
+function samplingFor(rows: number): JobSettings {
+  if (rows < 10_000) return { subsample: 0.8 };
+  return { subsample: rows < 100_000 ? 0.8 : 0.5, sampling: "gradient" };
+}
 
 export function treeRecipes(
   { schema, targets }: Dataset,
@@ -28,7 +32,7 @@ export function treeRecipes(
     l2: weight / (objective.task === "multiclass" ? outputs / 2 : 1),
     // A pure leaf of a rare class would otherwise take a step as large as the class is rare.
     ...(isClassifier && { maxDeltaStep: 2 }),
-    ...(rows < MANY_ROWS ? { subsample: 0.8 } : { subsample: 0.5, sampling: "gradient" }),
+    ...samplingFor(rows),
   };
   // The small trees always keep fine bins, for targets with sharp steps.
   const coarse = rows < FEW_ROWS ? { maxBins: 64 } : {};

@@ -7,7 +7,7 @@ import type { Contest } from "./contest.js";
 import type { Member } from "./finish.js";
 
 /**
- * The held-out rows times the share of the loss that is saved, which is about a log likelihood ratio. The best of many
+ * The held-out rows times the relative fall in the loss, which is about a log likelihood ratio. The best of many
  * tries reaches 2 or 3 on noise.
  */
 const CONVINCING_EVIDENCE = 5;
@@ -22,7 +22,7 @@ function trustIn(heldOut: HeldOut, constant: HeldOut, { splits, options: { objec
   );
   if (!Number.isFinite(constantLoss)) return 1;
   const rows = splits.reduce((sum, { validation }) => sum + validation[0].dataset.targets.rows, 0);
-  const evidence = (rows * (constantLoss - loss)) / Math.abs(constantLoss) || 0;
+  const evidence = (rows * (constantLoss - loss)) / Math.min(Math.abs(loss), Math.abs(constantLoss)) || 0;
   return Math.min(1, Math.max(LEAST_TRUST, (evidence - 1) / (CONVINCING_EVIDENCE - 1)));
 }
 

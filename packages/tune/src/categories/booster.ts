@@ -27,12 +27,12 @@ function foldsOf(targets: Targets, seed: number): Int32Array[] {
 }
 
 /** By the column that each takes: the place of a category that is not kept, or else a new one. */
-function measure(
-  { targets, outputs, gradients, hessians, seed }: BoostingContext<unknown>,
+async function measure(
+  { workspace, targets, outputs, gradients, hessians, seed }: BoostingContext<unknown>,
   schema: Schema,
   columns: readonly FloatArray[],
   encoding: Encoding,
-): Map<number, StandIn & Statistic> {
+): Promise<Map<number, StandIn & Statistic>> {
   const width = schema.features.length;
   const counts = categoryCounts(schema);
   const folds = foldsOf(targets, seed);
@@ -43,6 +43,7 @@ function measure(
   const standIns = new Map<number, StandIn & Statistic>();
   let next = width;
   for (const source of [...encoding.features, ...encoding.crosses.map((_, cross) => width + cross)]) {
+    await workspace.breathe();
     const levels = levelsOf(columns[source], counts[source]);
     const grades = source < width ? GRADES.feature : GRADES.cross;
     const effects = byOutput.map((derivatives) => effectStatistic(levels, derivatives, folds, grades));
@@ -65,7 +66,7 @@ export function withStatistics(booster: Booster, encoding: Encoding): Booster {
         withCrosses(schema, features.rows, columnsOf(features)).values;
       await context.updateGradients();
       const trainingColumns = crossed(dataset);
-      const standIns = measure(context, schema, trainingColumns, encoding);
+      const standIns = await measure(context, schema, trainingColumns, encoding);
 
       const seen: Feature[] = [...features];
       for (const column of standIns.keys()) seen[column] = { name: `statistic ${column}`, type: "number" };
