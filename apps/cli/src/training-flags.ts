@@ -105,7 +105,7 @@ export async function readTrainingData(path: string, flags: TrainingFlags): Prom
 function featureOf(column: Column): Feature {
   const { name } = column;
   return column.type === "number"
-    ? { name, type: "number", unit: column.unit }
+    ? { name, type: "number", unit: column.unit, written: column.written }
     : { name, type: "category", labels: column.labels };
 }
 

@@ -63,7 +63,7 @@ function observeAndPlan(
 ): Builder | string {
   if (feature) {
     const quantity = quantityOf(feature);
-    if (quantity) notation.observe(raw, quantity);
+    if (quantity) notation.observe(raw, quantity, feature);
     return builderForFeature(feature, notation, settings);
   }
   const isCategorical = settings.categorical?.includes(raw.name) ?? false;
@@ -130,7 +130,7 @@ export async function* assembleBatches(file: RawFile, settings: ReadSettings): A
     const pieces = await collector.add(batch);
     collector.selected.forEach(({ source }, index) => {
       const quantity = quantityOf(features[index]);
-      if (quantity) notation.observe({ name: source, pieces: [pieces.get(source)!] }, quantity);
+      if (quantity) notation.observe({ name: source, pieces: [pieces.get(source)!] }, quantity, features[index]);
     });
     const cells = collector.rows * features.length;
     if (cells < BATCH_CELLS || (cells < LOOKAHEAD_CELLS && !(collector.complete && notation.settled))) continue;

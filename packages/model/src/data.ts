@@ -11,6 +11,8 @@ export interface NumberColumn {
   readonly values: FloatArray;
   /** Set where the values are dates or times of day, turned into numbers. */
   readonly unit?: "date" | "time";
+  /** The decimal mark or the order of day and month in the file that they came from, unless it was plain. */
+  readonly written?: "." | "," | "dmy" | "mdy";
 }
 
 export interface CategoryColumn {

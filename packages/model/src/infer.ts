@@ -8,7 +8,10 @@ import { findNonNumbers } from "./transpose-rows.js";
 /** Only the labels that occur, sorted: neither the order of the rows nor a file's dictionary shapes the model. */
 function featureOf(column: Column): Feature {
   const { name } = column;
-  if (column.type === "number") return { name, type: "number", ...(column.unit && { unit: column.unit }) };
+  if (column.type === "number") {
+    const { unit, written } = column;
+    return { name, type: "number", ...(unit && { unit }), ...(written && { written }) };
+  }
   const { codes, labels } = column;
   const used = new Uint8Array(labels.length);
   for (let row = 0, unused = labels.length; row < codes.length && unused > 0; row++) {

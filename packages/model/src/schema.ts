@@ -1,10 +1,12 @@
-import type { Label } from "./data.js";
+import type { Label, NumberColumn } from "./data.js";
 
 export interface NumberFeature {
   readonly name: string;
   readonly type: "number";
   /** A date is milliseconds since 1970 in UTC, and a time is milliseconds since midnight. */
   readonly unit?: "date" | "time";
+  /** As in the training file. It settles what "1.500" or "01/02/2024" means in a file that leaves that open. */
+  readonly written?: NumberColumn["written"];
   /** Rounds each value to float32. This and the next two apply in the order listed. */
   readonly float32?: boolean;
   /** A value no further from zero than this is zero. */

@@ -24,8 +24,14 @@ function isCodeRule(rule: CodeRule): boolean {
 function isFeature(feature: Feature): boolean {
   switch (feature.type) {
     case "number": {
-      const { unit, float32, zeroIsMissing, flush = 0 } = feature;
-      return isOptional(unit, "date", "time") && isFlag(float32) && isFlag(zeroIsMissing) && Number.isFinite(flush);
+      const { unit, written, float32, zeroIsMissing, flush = 0 } = feature;
+      return (
+        isOptional(unit, "date", "time") &&
+        isOptional(written, ".", ",", "dmy", "mdy") &&
+        isFlag(float32) &&
+        isFlag(zeroIsMissing) &&
+        Number.isFinite(flush)
+      );
     }
     case "category":
       return areLabels(feature.labels) && isCodeRule(feature.codes ?? {}) && isOptional(feature.unseen, "error");

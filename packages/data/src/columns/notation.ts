@@ -1,5 +1,5 @@
 /** Turns columns into numbers, having worked out from the whole file what "1,234" and "01/02/2024" mean in it. */
-import type { NumberColumn } from "@boostwood/model";
+import type { Feature, NumberColumn } from "@boostwood/model";
 import { readOptions, type ReadSettings } from "../options.js";
 import { quote } from "../wording.js";
 import { readDate, readTime } from "./dates.js";
@@ -52,6 +52,8 @@ interface Evidence {
   readonly read: (text: string) => Readings | undefined;
   /** For each convention, the first cell that only it allows. */
   readonly proof: [Cell?, Cell?];
+  /** The convention of the file that the model was trained on. */
+  readonly trained?: Convention;
   /** The first cell that the conventions read differently. */
   doubtful?: Cell;
   /** The convention by which doubtful cells have been read, which the rest of a stream has to keep to. */
@@ -72,10 +74,18 @@ function couldBeThousands(digits: number, decimals: number): boolean {
   return decimals === THOUSANDS_DIGITS && Math.abs(digits) >= 1e3 && Math.abs(digits) < 1e6;
 }
 
+function conventionOf(quantity: Quantity, choice: string | undefined): Convention | undefined {
+  const [first, second] = readOptions[QUANTITIES[quantity].option].choices;
+  return choice === first ? 0 : choice === second ? 1 : undefined;
+}
+
 export class Notation {
   readonly #evidence = new Map<string, Evidence>();
   readonly #settings: ReadSettings;
   readonly #clues?: Clues;
+  readonly #features: ReadonlySet<Feature>;
+  /** For each convention, whether any cell has proven it. */
+  readonly #provenByColumns = { number: [false, false], date: [false, false], time: [false, false] };
   #provenByClues?: readonly boolean[];
   readonly #alsoMissing: ReadonlySet<string>;
   /** Cells such as "-999" among those that the user calls missing. */
@@ -84,6 +94,7 @@ export class Notation {
   constructor(settings: ReadSettings, clues: Clues | undefined) {
     this.#settings = settings;
     this.#clues = clues;
+    this.#features = new Set(settings.schema?.features);
     this.#alsoMissing = new Set(settings.missing);
     this.#missingNumbers = (settings.missing ?? []).map((text) => readNumber(text)?.[0] ?? NaN).filter(Number.isFinite);
   }
@@ -93,13 +104,20 @@ export class Notation {
   }
 
   /** Takes note of what the cells prove. Throws for a cell that is not the quantity. */
-  observe({ name, pieces }: RawColumn, quantity: Quantity): void {
-    const evidence = this.#evidence.get(name) ?? { quantity, read: remembering(QUANTITIES[quantity].read), proof: [] };
+  observe({ name, pieces }: RawColumn, quantity: Quantity, feature?: Feature): void {
+    const evidence = this.#evidence.get(name) ?? {
+      quantity,
+      read: remembering(QUANTITIES[quantity].read),
+      proof: [],
+      trained: this.#trained(quantity, feature),
+    };
     this.#evidence.set(name, evidence);
     for (const piece of pieces) {
       if (piece.type === "text") this.#observeText(name, piece, evidence);
       else this.#observeNumbers(name, piece, evidence);
     }
+    for (const convention of [0, 1])
+      this.#provenByColumns[quantity][convention] ||= Boolean(evidence.proof[convention]);
     // Beside "12%", "0.5" may be a half or half a percent.
     if (evidence.bare && evidence.signed?.text.includes("%"))
       throw mixed(name, "units", evidence.signed, evidence.bare);
@@ -129,7 +147,38 @@ export class Notation {
       else fillValues(piece, part, convention === 0 ? COMMA + THOUSANDS_DIGITS : THOUSANDS_DIGITS);
     }
     this.#blankMissingNumbers(values);
-    return quantity === "number" ? { name, type: "number", values } : { name, type: "number", values, unit: quantity };
+    const written = this.#written(evidence, convention);
+    return {
+      name,
+      type: "number",
+      values,
+      ...(quantity !== "number" && { unit: quantity }),
+      ...(written && { written }),
+    };
+  }
+
+  /** What a model should remember. Plain numbers and ISO dates leave no trace, as in a format with types. */
+  #written({ quantity, proof, doubtful }: Evidence, convention: Convention): NumberColumn["written"] {
+    const { option } = QUANTITIES[quantity];
+    const shown = [...proof, doubtful].filter((cell) => cell !== undefined);
+    if (quantity !== "number") return shown.length > 0 ? readOptions[option].choices[convention] : undefined;
+    // Small whole numbers show nothing, but larger ones in a later file will be written as their neighbours are.
+    const given = conventionOf(quantity, this.#settings.decimal);
+    const known = shown.length > 0 ? convention : (given ?? this.#provenElsewhere(quantity));
+    const isPlain = known === 0 && !this.#clues?.hasSemicolons && !shown.some(({ text }) => text.includes(","));
+    return known === undefined || isPlain ? undefined : readOptions.decimal.choices[known];
+  }
+
+  /** A column that is no feature, such as the target, is written as the features are, if they agree. */
+  #trained(quantity: Quantity, feature: Feature | undefined): Convention | undefined {
+    const isFeature = feature !== undefined && this.#features.has(feature);
+    const conventions = new Set(
+      (isFeature ? [feature] : [...this.#features]).map((one) =>
+        conventionOf(quantity, one.type === "number" ? one.written : undefined),
+      ),
+    );
+    conventions.delete(undefined);
+    return conventions.size === 1 ? [...conventions][0] : undefined;
   }
 
   #observeText(name: string, piece: TextPiece, evidence: Evidence): void {
@@ -172,16 +221,15 @@ export class Notation {
     }
   }
 
-  /** By the user's word, else by the column's own cells, else by the other columns', else by custom. */
-  #convention(name: string, { quantity, proof, doubtful, used }: Evidence): Convention | undefined {
+  /** By the user's word, else by the column's own cells, else by the other columns' and training's, else by custom. */
+  #convention(name: string, { quantity, proof, doubtful, used, trained }: Evidence): Convention | undefined {
     const { option } = QUANTITIES[quantity];
-    const given = this.#settings[option];
+    const given = conventionOf(quantity, this.#settings[option]);
     if (given !== undefined) {
-      const convention = given === readOptions[option].choices[0] ? 0 : 1;
-      const against = proof[1 - convention];
-      if (!against) return convention;
+      const against = proof[1 - given];
+      if (!against) return given;
       throw new Error(
-        `Column ${quote(name)} has ${describe(against)}, which does not fit the option "${option}" "${given}".`,
+        `Column ${quote(name)} has ${describe(against)}, which does not fit the option "${option}" "${this.#settings[option]}".`,
       );
     }
     if (proof[0] && proof[1]) throw mixed(name, `ways to write a ${quantity}`, proof[0], proof[1]);
@@ -193,9 +241,19 @@ export class Notation {
         `In column ${quote(name)}, ${late} changes the meaning of ${describe(doubtful)}. ${advice(quantity)}`,
       );
     }
+    if ((proven ?? used) !== undefined) return proven ?? used;
+    const elsewhere = this.#provenElsewhere(quantity);
+    // The training file may have mixed conventions too, so only a column that has changed shows a change.
+    if (trained !== undefined && elsewhere === 1 - trained) return this.#hasChanged(quantity) ? elsewhere : undefined;
     const customary =
       quantity === "number" && !this.#clues?.hasSemicolons && !doubtful.text.includes(",") ? 0 : undefined;
-    return proven ?? used ?? this.#provenElsewhere(quantity) ?? customary;
+    return elsewhere ?? trained ?? customary;
+  }
+
+  #hasChanged(quantity: Quantity): boolean {
+    return [...this.#evidence.values()].some(
+      (other) => other.quantity === quantity && other.trained !== undefined && other.proof[1 - other.trained],
+    );
   }
 
   #wrongQuantity(name: string, cell: Cell, quantity: Quantity): Error {
@@ -207,18 +265,17 @@ export class Notation {
   }
 
   #provenElsewhere(quantity: Quantity): Convention | undefined {
-    const proven = quantity === "number" ? [...(this.#provenByClues ??= this.#marksInFirstRows())] : [false, false];
-    for (const other of this.#evidence.values()) {
-      if (other.quantity !== quantity) continue;
-      proven[0] ||= other.proof[0] !== undefined;
-      proven[1] ||= other.proof[1] !== undefined;
-    }
+    const byClues = quantity === "number" ? (this.#provenByClues ??= this.#marksInFirstRows()) : [];
+    const proven = this.#provenByColumns[quantity].map(
+      (isProven, convention) => isProven || Boolean(byClues[convention]),
+    );
     return proven[0] === proven[1] ? undefined : proven[0] ? 0 : 1;
   }
 
   /** A model reads only its own columns, and the target's decimal commas are evidence all the same. */
   #marksInFirstRows(): boolean[] {
-    const rows = this.#clues?.firstRows ?? [];
+    const { schema, ignore } = this.#settings;
+    const rows = ((schema ?? ignore) && this.#clues?.firstRows) || [];
     const proven = [false, false];
     for (const column of rows[0]?.keys() ?? []) {
       const cells = rows.map((row) => row[column] ?? "").filter((text) => !this.isMissing(text));
