@@ -110,13 +110,22 @@ test("the model and the data in the wrong order", async () => {
   expect((await command("predict", data, saved)).stderr).toMatch(/^error: .*customers\.csv: This is not .* model file/);
 });
 
-test("an empty row gets no prediction, and a note says so", async () => {
+test("an empty row between others keeps its line in the output", async () => {
   const { stdout, stderr } = await command("predict", saved, file("gap.csv", csvOf([records[0], {}, records[1]])));
-  expect(rowsOf(stdout)).toHaveLength(3);
-  expect(stderr).toBe("note: Skipped rows whose cells are all empty, the first on line 3.\n");
+  expect(rowsOf(stdout)).toHaveLength(4);
+  expect(stderr).toBe("");
 });
 
 test("a model with text columns refuses a LibSVM file", async () => {
   const { stderr } = await command("predict", saved, file("rows.svm", "1 0:1 2:0.5\n"));
   expect(stderr).toContain(`the model's column "city" holds text`);
+});
+
+test("a saved model remembers how its training file wrote numbers and dates", async () => {
+  const rows = ["900\t01/02/2024\t0,5", "1.500\t13/02/2024\t9,5", "2\t20/01/2024\t0,5"];
+  const path = file("visits.bwm");
+  const training = file("visits.tsv", `visits\tday\ty\n${rows.join("\n")}\n`);
+  await command("train", training, "--target", "y", "--rounds", "200", "--output", path);
+  const [prediction] = numbersIn(await predict(path, file("one.tsv", "visits\tday\n1.500\t12/02/2024\n")));
+  expect(prediction).toBeCloseTo(9.5, 2);
 });

@@ -1,4 +1,5 @@
-import { readBatches } from "@boostwood/data";
+import { readBatches, readTable } from "@boostwood/data";
+import { inferSchema } from "@boostwood/model";
 import { describe, expect, test } from "vitest";
 import { bytes, cells, lines, read, readStreamed } from "./tables.js";
 
@@ -62,6 +63,38 @@ describe.each([
     expect(await reading("net size\n4\n", { schema: underscored })).toEqual({ net_size: [4] });
   });
 
+  const trainedOn = async (text, options?) => ({ schema: inferSchema(await readTable(bytes(text), options)) });
+
+  test.each([
+    ["decimal commas", "a\tb\n1.500\t2,5\n", "a\tb\n1.500\t1,250\n", { a: [1500], b: [1.25] }],
+    ["small whole numbers", "a;b\n7;2,5\n", "a;b\n1.500;2\n", { a: [1500], b: [2] }],
+    ["commas for thousands", 'a,b\n"1,500.5",1\n', 'a,b\n"2,500",1\n', { a: [2500], b: [1] }],
+    ["points among semicolons", "a;b\n0.25;1\n", "a;b\n1.500;1\n", { a: [1.5], b: [1] }],
+    ["days first", "a,b\n13/02/2024,1\n", "a,b\n01/02/2024,1\n", { a: [Date.UTC(2024, 1, 1)], b: [1] }],
+    ["months first", "a,b\n02/13/2024,1\n", "a,b\n01/02/2024,1\n", { a: [Date.UTC(2024, 0, 2)], b: [1] }],
+    ["other marks than the batch proves", "a;b\n1,5;2,5\n", "a,b\n1.125,2.5\n", { a: [1.125], b: [2.5] }],
+  ])("a training file with %s settles what a batch leaves open", async (_, training, batch, expected) => {
+    expect(await reading(batch, await trainedOn(training))).toEqual(expected);
+  });
+
+  test("an option that was given in training holds too", async () => {
+    expect(await reading("a\n1.500\n", await trainedOn("a\n2.500\n", { decimal: "," }))).toEqual({ a: [1500] });
+  });
+
+  test("a column that had points in training too does not overrule another's commas", async () => {
+    const options = await trainedOn("sum\tlatitude\n2,5\t52.52\n");
+    await expect(reading("sum\tlatitude\n1.500\t48.14\n", options)).rejects.toThrow('"sum" is ambiguous');
+  });
+
+  test("a row of empty cells is a row if data follows it, in whichever chunk", async () => {
+    expect(await reading("size,code\n,\n1,A\n\n,\n2,A\n,\n,\n", { schema })).toEqual({
+      size: [null, 1, null, 2],
+      code: [null, "A", null, "A"],
+    });
+    const { size } = await reading(`size,code\n${",\n".repeat(300_000)}${"1,A\n".repeat(300_000)}`, { schema });
+    expect([size.length, size.indexOf(1)]).toEqual([600_000, 300_000]);
+  });
+
   test("a late row settles the early ones", async () => {
     const dated = schemaOf({ name: "day", type: "number", unit: "date" }, size);
     const { day } = await reading(`day,size\n${lines(100_000, () => "01/02/2024,1")}13/02/2024,1\n`, { schema: dated });
@@ -110,4 +143,9 @@ test("a column that the model does not read still shows what 1.500 means", async
   expect(await readStreamed("visits\tspend\n1.500\t2,75\n", { schema })).toEqual({ visits: [1500] });
   expect(await readStreamed("visits\tspend\n1,500\t2.75\n", { schema })).toEqual({ visits: [1500] });
   expect(await readStreamed("visits\ttags\n1.500\t2,75\n2\tnew\n", { schema })).toEqual({ visits: [1.5, 2] });
+});
+
+test("the target is written as the features were in training", async () => {
+  const schema = schemaOf({ ...size, written: "," });
+  expect(await read("size\ty\n1\t1.500\n", { schema, include: ["y"] })).toEqual({ size: [1], y: [1500] });
 });

@@ -41,10 +41,17 @@ class RecordSplitter {
   #emptyRows = 0;
   /** The start of a record that is not complete yet. */
   rest = "";
-  /** The line of the first empty row that has all its separators, and so may be a sample with every value missing. */
-  hollowLine?: number;
+  /**
+   * A hollow row is empty but has all its separators, so it may be a sample with every value missing. Training has no
+   * use for one, but without it predictions would not line up with the file. Those after the last data are padding.
+   */
+  readonly #keepsHollowRows: boolean;
+  /** The lines of the hollow rows that wait for data to follow them. */
+  readonly #hollowLines: number[] = [];
+  firstSkippedLine?: number;
 
-  constructor(layout: Layout, { limits, skipLines = 0 }: ReadSettings) {
+  constructor(layout: Layout, { limits, skipLines = 0, schema, include }: ReadSettings) {
+    this.#keepsHollowRows = schema !== undefined && !include?.length;
     this.#layout = layout;
     this.#limits = limits;
     this.#grids = new GridMaker(layout.delimiter, layout.names.length);
@@ -61,7 +68,7 @@ class RecordSplitter {
   }
 
   #splitRegular(text: string): Split | undefined {
-    const grid = this.#toSkip > 0 ? undefined : this.#grids.fromRegularText(text);
+    const grid = this.#toSkip > 0 || this.#hollowLines.length > 0 ? undefined : this.#grids.fromRegularText(text);
     if (!grid) return undefined;
     const place = placeFromLine(this.#line);
     this.#line += grid.rows;
@@ -76,12 +83,17 @@ class RecordSplitter {
     const malformed = errors.at(0)?.row;
 
     const records: string[][] = [];
-    const lines = new Int32Array(data.length);
+    const lines: number[] = [];
+    const hollow = names.map(() => "");
     for (let index = 0; index < data.length && index !== malformed; index++) {
       const cells = data[index];
       if (this.#toSkip > 0) this.#toSkip--;
       else if (this.#accept(cells)) {
-        lines[records.length] = this.#line;
+        for (const line of this.#hollowLines.splice(0)) {
+          lines.push(line);
+          records.push(hollow);
+        }
+        lines.push(this.#line);
         records.push(cells.length > names.length ? cells.slice(0, names.length) : cells);
       }
       this.#line += hasBreaksInCells ? 1 + countLines(cells.join("")) : 1;
@@ -90,7 +102,7 @@ class RecordSplitter {
       throw new Error(`Line ${this.#line} has a quote inside a quoted cell, or a quote that is not closed.`);
     }
     return {
-      batch: batchOfGrid(names, this.#grids.fromRecords(records), placeByLine(lines)),
+      batch: batchOfGrid(names, this.#grids.fromRecords(records), placeByLine(Int32Array.from(lines))),
       length: meta.cursor,
     };
   }
@@ -103,7 +115,10 @@ class RecordSplitter {
   /** False for an empty row. */
   #accept(cells: readonly string[]): boolean {
     if (isBlank(cells)) {
-      if (cells.length === this.#layout.names.length) this.hollowLine ??= this.#line;
+      if (cells.length >= this.#layout.names.length) {
+        if (this.#keepsHollowRows) this.#hollowLines.push(this.#line);
+        else this.firstSkippedLine ??= this.#line;
+      }
       if (++this.#emptyRows <= this.#limits.emptyRows) return false;
       throw tooManyEmptyRows(this.#limits.emptyRows);
     }
@@ -178,8 +193,8 @@ export async function openCsv(input: Input, settings: ReadSettings): Promise<Raw
     }
     const last = splitter.split(text);
     if (splitter.rest !== "") throw splitter.unfinishedRow();
-    if (splitter.hollowLine)
-      notes.push(`Skipped rows whose cells are all empty, the first on line ${splitter.hollowLine}.`);
+    if (splitter.firstSkippedLine)
+      notes.push(`Skipped rows whose cells are all empty, the first on line ${splitter.firstSkippedLine}.`);
     yield last;
   }
 
