@@ -1,11 +1,13 @@
 /** From a batch of rows to the lines that explain them. */
 import { csvCell, explain, formatValue, outputNames, reasons, selectRows } from "boostwood";
 import type { Batch, Label, Model, RowReasons } from "boostwood";
+import { offsetsOf } from "./offsets.js";
 import { printable } from "./terminal.js";
 
 export interface ExplainOptions {
   /** Input columns that come first in the output. */
   readonly keep?: readonly string[];
+  readonly offsets: readonly string[];
   readonly top?: number;
   /** The one output to explain. */
   readonly output?: number;
@@ -20,12 +22,13 @@ function keptCells({ kept }: Batch, row: number): (Label | null)[] {
   return kept.map(({ codes, labels }) => labels[codes[row]] ?? null);
 }
 
-function contributionLines({ reasons: strongest, rest, bias }: RowReasons): string[] {
+function contributionLines({ reasons: strongest, rest, bias, offset }: RowReasons): string[] {
   const parts = strongest.map(({ feature, value, contribution }) => {
     return { contribution, text: `${feature} = ${formatValue(value)}` };
   });
   if (rest !== 0) parts.push({ contribution: rest, text: "(all other columns)" });
   parts.push({ contribution: bias, text: "(bias)" });
+  if (offset !== undefined) parts.push({ contribution: offset, text: "(offset)" });
   const amounts = parts.map(({ contribution }) => {
     return (contribution < 0 ? "" : "+") + formatValue(Number(contribution.toPrecision(DIGITS)));
   });
@@ -37,8 +40,9 @@ function contributionLines({ reasons: strongest, rest, bias }: RowReasons): stri
 export function reasonLines(model: Model, batch: Batch, before: number, options: ExplainOptions): string {
   const { keep = [], top, output, json } = options;
   const names = outputNames(model);
-  const predictions = model.predict(batch.data);
-  const blocks = reasons(model, batch.data, { top, output }).map((found, index) => {
+  const offsets = offsetsOf(model, batch, options.offsets);
+  const predictions = model.predict(batch.data, { offsets });
+  const blocks = reasons(model, batch.data, { top, output, offsets }).map((found, index) => {
     const row = before + index + 1;
     const name = names[found.output];
     const prediction = predictions[index * model.outputs + found.output];
@@ -55,7 +59,7 @@ export function reasonLines(model: Model, batch: Batch, before: number, options:
 }
 
 /** Features keep their names, so any other column gives way to one that is called the same. */
-function valueColumns(model: Model, { keep = [] }: ExplainOptions): string[] {
+function valueColumns(model: Model, { keep = [], offsets }: ExplainOptions): string[] {
   const features = model.data.schema.features.map(({ name }) => name);
   const taken = new Set(features);
   function free(name: string): string {
@@ -63,7 +67,9 @@ function valueColumns(model: Model, { keep = [] }: ExplainOptions): string[] {
     taken.add(name);
     return name;
   }
-  return [...keep.map(free), ...(model.outputs > 1 ? ["row", "output"].map(free) : []), ...features, free("bias")];
+  const before = [...keep, ...(model.outputs > 1 ? ["row", "output"] : [])];
+  const after = offsets.length > 0 ? ["bias", "offset"] : ["bias"];
+  return [...before.map(free), ...features, ...after.map(free)];
 }
 
 /** The line above the first batch of values, which JSON Lines do not have. */
@@ -81,6 +87,7 @@ export function* valueLines(model: Model, batch: Batch, before: number, options:
       ? `{${cells.map((cell, column) => `${keys[column]}:${JSON.stringify(cell)}`).join(",")}}\n`
       : `${cells.map((cell) => csvCell(cell ?? undefined)).join(",")}\n`;
 
+  const offsets = offsetsOf(model, batch, options.offsets);
   const sliceRows = Math.ceil(SLICE_VALUES / (width * names.length));
   for (let start = 0; start < batch.data.rows; start += sliceRows) {
     const rows = Array.from({ length: Math.min(sliceRows, batch.data.rows - start) }, (_, index) => start + index);
@@ -90,7 +97,8 @@ export function* valueLines(model: Model, batch: Batch, before: number, options:
         if (output !== (options.output ?? output)) return [];
         const first = (index * names.length + output) * width;
         const place = names.length > 1 ? [before + row + 1, name] : [];
-        return lineOf([...keptCells(batch, row), ...place, ...values.subarray(first, first + width)]);
+        const offset = offsets ? [offsets[row * names.length + output]] : [];
+        return lineOf([...keptCells(batch, row), ...place, ...values.subarray(first, first + width), ...offset]);
       }),
     );
     yield lines.join("");

@@ -2,6 +2,7 @@
 import type { Feature, FileData, Model } from "boostwood";
 import type { Command } from "commander";
 import { parseList, pickFlags, type Flags } from "./flags.js";
+import { offsetColumns } from "./offsets.js";
 import { readDataFile } from "./reading.js";
 
 export interface RoleFlags extends Flags {
@@ -46,7 +47,8 @@ export function withRoles(file: FileData, flags: RoleFlags): LabelledData {
 /** Reads the model's features as in training, and its classes too. The target defaults to the one it was trained on. */
 export async function readForModel(path: string, model: Model, flags: RoleFlags): Promise<LabelledData> {
   const { schema, classes, training } = model.data;
-  const { target = training.targets?.slice(), weights, groups, offsets = training.offsets ?? [] } = flags;
+  const { target = training.targets?.slice(), weights, groups } = flags;
+  const offsets = offsetColumns(model, flags.offsets);
   const targets = (target ?? []).map((name): Feature => {
     return classes ? { name, type: "category", labels: classes } : { name, type: "number" };
   });

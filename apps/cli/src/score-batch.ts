@@ -1,11 +1,12 @@
 /** From a batch of rows to lines of output. It touches no file, so any process can score any part of one. */
 import { applyTransform, classifyMargins, csvCell } from "boostwood";
-import type { Batch, CategoryColumn, Feature, Label, Model, Schema } from "boostwood";
+import type { Batch, CategoryColumn, Label, Model } from "boostwood";
+import { offsetsOf } from "./offsets.js";
 
 export interface ScoreOptions {
   /** Input columns that come first in the output. */
   readonly keep?: readonly string[];
-  readonly offsets?: readonly string[];
+  readonly offsets: readonly string[];
   readonly rounds?: number;
   readonly margin?: boolean;
   readonly leaves?: boolean;
@@ -61,25 +62,14 @@ function keptCells({ codes, labels }: CategoryColumn, format: Format): Cells {
   return (row) => (codes[row] < 0 ? missing : texts[codes[row]]);
 }
 
-function addOffsets(margins: Float64Array, data: Batch["data"], names: readonly string[], outputs: number): void {
-  if (data.kind !== "table") throw new Error("A LibSVM file has no named columns for --offsets.");
-  if (names.length !== outputs) throw new Error(`--offsets needs one column for each of ${outputs} outputs.`);
-  names.forEach((name, output) => {
-    const column = data.columns.find((other) => other.name === name);
-    if (column?.type !== "number" || !column.values.every(Number.isFinite)) {
-      throw new Error(`The offsets in "${name}" must be finite numbers, with none missing.`);
-    }
-    column.values.forEach((offset, row) => (margins[row * outputs + output] += offset));
-  });
-}
-
-function resultCells(model: Model, { data, predictions }: ScoredBatch, options: ScoreOptions, format: Format): Cells[] {
+function resultCells(model: Model, batch: ScoredBatch, options: ScoreOptions, format: Format): Cells[] {
+  const { data, predictions } = batch;
   const { rounds } = options;
   const { classes, outputs } = model;
   if (options.leaves)
     return interleaved(model.predictLeaves(data, { rounds }), resultNames(model, options).length, format);
   const margins = predictions ?? model.predictMargin(data, { rounds });
-  if (options.offsets) addOffsets(margins, data, options.offsets, outputs);
+  offsetsOf(model, batch, options.offsets)?.forEach((offset, index) => (margins[index] += offset));
   if (options.margin) return interleaved(margins, outputs, format);
 
   const labels = classes && classifyMargins(model.data, margins);
@@ -88,12 +78,6 @@ function resultCells(model: Model, { data, predictions }: ScoredBatch, options: 
   const first: Cells[] = outputs === 1 ? [(row) => format(1 - margins[row])] : [];
   const texts = new Map(classes.map((label) => [label, format(label)]));
   return [(row) => texts.get(labels[row])!, ...first, ...values];
-}
-
-/** What to read a file by: the model's features, and the offsets. */
-export function scoringSchema({ data: { schema } }: Model, { offsets = [] }: ScoreOptions): Schema {
-  const extra = offsets.map((name): Feature => ({ name, type: "number" }));
-  return { ...schema, features: [...schema.features, ...extra] };
 }
 
 /** The line above the first batch, which JSON Lines do not have. */

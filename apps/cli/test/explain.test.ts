@@ -1,30 +1,11 @@
 import { explain, readTable, saveModel, train } from "boostwood";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { afterAll, describe, expect, it, vi } from "vitest";
+import { readFileSync } from "node:fs";
+import { describe, expect, it } from "vitest";
 import { distance, readCase } from "../../../packages/compat/test/interop.js";
 import { leaf, modelFrom, numbers, shopModel, treeFrom } from "../../../packages/explain/test/models.js";
-import { run } from "../src/program.js";
+import { file, command as run } from "./command.js";
 
-const folder = mkdtempSync(join(tmpdir(), "boostwood-explain-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function file(name, contents) {
-  writeFileSync(join(folder, name), contents);
-  return join(folder, name);
-}
-
-async function command(...args) {
-  const written = { stdout: "", stderr: "" };
-  const spies = Object.keys(written).map((stream) =>
-    vi.spyOn(process[stream], "write").mockImplementation((text) => Boolean((written[stream] += text)) || true),
-  );
-  const code = await run(["explain", ...args]);
-  for (const spy of spies) spy.mockRestore();
-  return { code, ...written };
-}
-
+const command = (...args) => run("explain", ...args);
 const linesOf = ({ stdout }) => stdout.trimEnd().split("\n");
 const stump = (feature, output) => treeFrom({ feature, threshold: 0, left: leaf(-1), right: leaf(1) }, output);
 const shop = file("shop.bwm", saveModel(shopModel()));
@@ -137,8 +118,8 @@ describe("the whole model", () => {
   it("shows a tree as text, data or a drawing", async () => {
     expect(linesOf(await command(shop, "--tree", "1"))[0]).toMatch(/^city × plan in \{Rome × paid, Rome × missing\}/);
     expect(JSON.parse((await command(shop, "--tree", "0", "--json")).stdout).nodes).toHaveLength(5);
-    await command(shop, "--tree", "0", "--output", join(folder, "tree.svg"));
-    expect(readFileSync(join(folder, "tree.svg"), "utf8")).toMatch(/^<svg/);
+    await command(shop, "--tree", "0", "--output", file("tree.svg"));
+    expect(readFileSync(file("tree.svg"), "utf8")).toMatch(/^<svg/);
   });
 });
 
@@ -154,4 +135,21 @@ it.each([
   const { code, stdout, stderr } = await command(...args);
   expect([code, stdout, stderr.split("\n").length]).toEqual([1, "", 2]);
   expect(stderr).toMatch(message);
+});
+
+describe("offsets", () => {
+  it("count as they do in predict", async () => {
+    const rows = [10, 20, 30, 40].map((base) => ({ x: 1, base, y: base + 0.5 }));
+    const model = file("offsets.bwm", saveModel(await train(rows, { target: "y", offsets: "base", rounds: 1 })));
+    const input = file("bases.csv", "x,base\n1,100\n");
+    expect(linesOf(await command(model, input))).toEqual(["row 1: y = 100.5", "  +0.5  (bias)", "  +100  (offset)"]);
+    expect(linesOf(await command(model, input, "--all"))).toEqual(["x,bias,offset", "0,0.5,100"]);
+    expect(linesOf(await command(model, input, "--offsets", ""))).toEqual(["row 1: y = 0.5", "  +0.5  (bias)"]);
+  });
+
+  it("decide which class is explained", async () => {
+    const input = file("leads.csv", "x0,x1,a,b,c\n1,-1,9,0,0\n");
+    const { stdout } = await command(classifier, input, "--offsets", "a,b,c", "--json");
+    expect(JSON.parse(stdout)).toMatchObject({ output: "a", offset: 9 });
+  });
 });

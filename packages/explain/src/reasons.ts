@@ -1,5 +1,5 @@
-import { encodeFeatures, predictEncoded, selectRows } from "@boostwood/model";
-import type { Data, FeatureMatrix, Model } from "@boostwood/model";
+import { encodeFeatures, selectRows } from "@boostwood/model";
+import type { Data, Model } from "@boostwood/model";
 import { checkWhole, dataOf, withDefaults } from "./check.js";
 import { givenValueReader } from "./given-values.js";
 import type { FeatureValue } from "./names.js";
@@ -12,7 +12,7 @@ export interface Reason {
   readonly contribution: number;
 }
 
-/** `bias`, the reasons' contributions and `rest` sum to the row's margin. */
+/** `bias`, the reasons' contributions, `rest` and any `offset` sum to the row's margin. */
 export interface RowReasons {
   /** Which of the model's outputs is explained. */
   readonly output: number;
@@ -21,6 +21,7 @@ export interface RowReasons {
   readonly reasons: readonly Reason[];
   /** What all other features add. */
   readonly rest: number;
+  readonly offset?: number;
 }
 
 export interface ReasonOptions {
@@ -28,6 +29,8 @@ export interface ReasonOptions {
   readonly top?: number;
   /** The output to explain. Default: each row's predicted class, or the first output. */
   readonly output?: number;
+  /** Rows × outputs, added to the margins as in `predict`. */
+  readonly offsets?: ArrayLike<number>;
 }
 
 /** The positions of the `count` values furthest from zero, leaving out zeros. Ties go to the earlier. */
@@ -48,13 +51,16 @@ function strongest(values: Float64Array, count: number): number[] {
 const SLICE_VALUES = 2 ** 22;
 
 /** By output: the rows to explain it for. */
-function rowsByOutput(model: Model, features: FeatureMatrix, chosen: number | undefined): number[][] {
+function rowsByOutput(model: Model, data: Data, count: number, options: ReasonOptions): number[][] {
   const { outputs } = model;
+  const { output: chosen, offsets } = options;
   const rows = Array.from({ length: outputs }, (): number[] => []);
-  const margins = chosen === undefined && model.classes && outputs > 1 && predictEncoded(model.data, features);
-  for (let row = 0; row < features.rows; row++) {
+  const chooses = chosen === undefined && model.classes && outputs > 1;
+  // Predicting also checks the offsets.
+  const margins = chooses || offsets ? model.predictMargin(data, { offsets }) : [];
+  for (let row = 0; row < count; row++) {
     let best = chosen ?? 0;
-    for (let rival = 1; margins && rival < outputs; rival++) {
+    for (let rival = 1; chooses && rival < outputs; rival++) {
       if (margins[row * outputs + rival] > margins[row * outputs + best]) best = rival;
     }
     rows[best].push(row);
@@ -65,7 +71,11 @@ function rowsByOutput(model: Model, features: FeatureMatrix, chosen: number | un
 /** For each row, the features that moved its margin most. */
 export function reasons(model: Model, data: Data, options: ReasonOptions = {}): RowReasons[] {
   const { schema } = dataOf(model);
-  const { top, output: chosen } = withDefaults<ReasonOptions>(options, { top: 3, output: undefined });
+  const {
+    top,
+    output: chosen,
+    offsets,
+  } = withDefaults<ReasonOptions>(options, { top: 3, output: undefined, offsets: undefined });
   checkWhole("top", top!, 1);
   if (chosen !== undefined) checkWhole("output", chosen, 0, model.outputs - 1);
   const features = encodeFeatures(schema, data);
@@ -85,12 +95,13 @@ export function reasons(model: Model, data: Data, options: ReasonOptions = {}): 
       bias: values[width - 1],
       reasons: found,
       rest: contributions.reduce((sum, value) => sum + value, 0),
+      ...(offsets && { offset: offsets[row * model.outputs + output] }),
     };
   }
 
   const results = new Array<RowReasons>(features.rows);
   const sliceRows = Math.ceil(SLICE_VALUES / width);
-  rowsByOutput(model, features, chosen).forEach((rows, output) => {
+  rowsByOutput(model, data, features.rows, options).forEach((rows, output) => {
     for (let start = 0; start < rows.length; start += sliceRows) {
       const slice = rows.slice(start, start + sliceRows);
       const values = explainEncoded(model.data, selectRows(features, slice), [output]);

@@ -5,10 +5,11 @@ import { reasonLines, valueLines, valuesHeader, type ExplainOptions } from "../e
 import { parseList, parseNumber } from "../flags.js";
 import { addRoleFlags, readForModel, type RoleFlags } from "../labelled-data.js";
 import { MODEL_HELP, readModelFile } from "../model-files.js";
+import { offsetColumns, schemaWithOffsets } from "../offsets.js";
 import { checkOutput, writeOutput } from "../output.js";
 import { addReadingFlags, DATA_HELP, readDataBatches } from "../reading.js";
 
-interface ExplainFlags extends RoleFlags, Omit<ExplainOptions, "output"> {
+interface ExplainFlags extends RoleFlags, Omit<ExplainOptions, "output" | "offsets"> {
   readonly output?: string;
   readonly all?: boolean;
   readonly class?: string;
@@ -25,10 +26,16 @@ function outputNamed(model: Model, name: string): number {
 }
 
 async function* rowExplanations(model: Model, dataPath: string, flags: ExplainFlags): AsyncGenerator<string> {
-  const options = { ...flags, output: flags.class === undefined ? undefined : outputNamed(model, flags.class) };
+  const offsets = offsetColumns(model, flags.offsets);
+  const schema = schemaWithOffsets(model, offsets);
+  const options = {
+    ...flags,
+    offsets,
+    output: flags.class === undefined ? undefined : outputNamed(model, flags.class),
+  };
   let isFirst = true;
   let before = 0;
-  for await (const batch of readDataBatches(dataPath, flags, { schema: model.data.schema, keep: flags.keep })) {
+  for await (const batch of readDataBatches(dataPath, flags, { schema, keep: flags.keep })) {
     // The header waits for the first batch, so that a file that cannot be read prints nothing.
     if (flags.all && isFirst) yield valuesHeader(model, options);
     yield* flags.all ? valueLines(model, batch, before, options) : [reasonLines(model, batch, before, options)];
@@ -77,12 +84,12 @@ export function define(command: Command): void {
     .optionsGroup("Output:")
     .option("-o, --output <file>", "Write here, all or nothing. Default: stdout")
     .option("--json", "Write JSON: a line for each row")
-    .optionsGroup("Columns, for --importance permutation:");
+    .optionsGroup("Columns (all but --offsets are for --importance permutation):");
   addRoleFlags(command, "The column with the answers. Default: the one that the model was trained on");
   addReadingFlags(command);
   command.action(async (modelPath: string, dataPath: string, flags: ExplainFlags) => {
     checkOutput(flags.output, [modelPath, dataPath]);
-    const unread = ["target", "weights", "groups", "offsets"].find((name) => flags[name] !== undefined);
+    const unread = ["target", "weights", "groups"].find((name) => flags[name] !== undefined);
     if (unread && flags.importance !== "permutation")
       throw new Error(`--${unread} is only for --importance permutation.`);
     const model = await readModelFile(modelPath);
