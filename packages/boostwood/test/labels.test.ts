@@ -140,8 +140,10 @@ describe("weights", () => {
 
   test("a weight of 3 is three rows", async () => {
     const few = rows.slice(0, 100);
-    const weighted = await train(few, { ...plain, maxDepth: 3, weights: few.map((_, row) => (row < 30 ? 3 : 1)) });
-    const repeated = await train([...few, ...few.slice(0, 30), ...few.slice(0, 30)], { ...plain, maxDepth: 3 });
+    // Limits on rows count them unweighted.
+    const options = { ...plain, maxDepth: 3, minSamplesCategory: 1 };
+    const weighted = await train(few, { ...options, weights: few.map((_, row) => (row < 30 ? 3 : 1)) });
+    const repeated = await train([...few, ...few.slice(0, 30), ...few.slice(0, 30)], options);
     expect(largestGap(weighted.predict(few), repeated.predict(few))).toBeLessThan(1e-9);
   });
 

@@ -22,7 +22,7 @@ export const trainOptions = {
   threads: { type: "integer", min: 1, help: "It changes the speed, never the model. Default: all cores" },
 } as const satisfies OptionTable;
 
-/** One number a row, or several: as a list of columns, a list of rows, or flat with one row after another. */
+/** One number a row, or several: as a list of columns or of rows. Offsets may also be flat, one row after another. */
 export type Numbers = ArrayLike<number> | readonly ArrayLike<number>[];
 
 /** What is known about the rows besides their features. */
