@@ -44,7 +44,7 @@ export function inferTask(targets: Targets, nameRow: NameRow): Task {
 export function asClasses(targets: Targets, nameRow: NameRow, given?: readonly Label[]): Targets {
   const { labels, classes: known } = targets;
   if (targets.labelColumns > 1) throw new RangeError(`Classes need one target, but there are ${targets.labelColumns}.`);
-  const { values, codes } = distinct(labels)!;
+  const { values } = distinct(labels)!;
   const found = values.map((value): Label => (known ? known[value] : value));
   const classes = given ? [...given] : found.toSorted(compareLabels);
   const position = new Map(classes.map((label, index) => [label, index]));
@@ -54,9 +54,12 @@ export function asClasses(targets: Targets, nameRow: NameRow, given?: readonly L
     // A file may spell as text what was a number in training, or the other way round.
     const index = position.get(label) ?? classes.findIndex((other) => String(other) === String(label));
     if (index >= 0) return index;
-    const where = nameRow(codes.indexOf(code));
+    const where = nameRow(labels.indexOf(values[code]));
     throw new RangeError(`The label ${show(label)} in ${where} is not one of the classes: ${showList(classes)}.`);
   });
+  if (recoded.every((index, code) => index === values[code])) return { ...targets, classes };
+  const codes = new Float64Array(labels.length);
+  distinct(labels, Infinity, codes);
   for (let row = 0; row < codes.length; row++) codes[row] = recoded[codes[row]];
   return { ...targets, labels: codes, classes };
 }

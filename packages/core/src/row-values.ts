@@ -10,6 +10,7 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
 }
 
 function toColumn(name: string, cells: ArrayLike<unknown>): Column {
+  if (cells instanceof Float64Array || cells instanceof Float32Array) return { name, type: "number", values: cells };
   if (ArrayBuffer.isView(cells) && typeof cells[0] === "number") {
     return { name, type: "number", values: new Float64Array(cells as ArrayLike<number>) };
   }
@@ -66,14 +67,15 @@ export function checkPresent(noun: string, column: Column, nameRow: NameRow, lim
   }
 }
 
-/** The columns as numbers, one whole column after another. */
+/** The columns as numbers, one whole column after another. It may be the caller's own array, so never change it. */
 export function readNumbers(noun: string, columns: readonly Column[], nameRow: NameRow, limit?: number): Float64Array {
   const parts = columns.map(numbersOf);
+  parts.forEach((values, index) =>
+    checkPresent(noun, { name: columns[index].name, type: "number", values }, nameRow, limit),
+  );
+  if (parts.length === 1 && parts[0] instanceof Float64Array) return parts[0];
   const numbers = new Float64Array(parts.length * parts[0].length);
-  parts.forEach((values, index) => {
-    checkPresent(noun, { name: columns[index].name, type: "number", values }, nameRow, limit);
-    numbers.set(values, index * values.length);
-  });
+  parts.forEach((values, index) => numbers.set(values, index * values.length));
   return numbers;
 }
 
@@ -111,5 +113,8 @@ export function columnFromSizes(sizes: ArrayLike<unknown>, rows: number): Column
 /** Each row's group, numbered by first appearance. */
 export function readGroups(column: Column, nameRow: NameRow): Int32Array {
   checkPresent("group", column, nameRow);
-  return new Int32Array(distinct(column.type === "number" ? column.values : column.codes)!.codes);
+  const ids = column.type === "number" ? column.values : column.codes;
+  const groups = new Int32Array(ids.length);
+  distinct(ids, Infinity, groups);
+  return groups;
 }

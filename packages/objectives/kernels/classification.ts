@@ -5,6 +5,12 @@ import { DOUBLE, emit, labelsAt, marginsAt, PAIR, RowJob, taskEnd, taskStart, we
 /** Keeps a Newton step finite where the classes are perfectly separated. */
 const MIN_HESSIAN: f32 = 1e-16;
 
+/** The bytes of floats that stand for a stretch of a column. The logistic and softmax kernels take their labels so. */
+// @inline
+function asFloats(bytes: usize): usize {
+  return bytes >> 1;
+}
+
 @unmanaged
 export class LogisticJob extends RowJob {
   sigmoid: f32 = 0;
@@ -42,7 +48,7 @@ function emitLogistic(job: LogisticJob, start: usize, end: usize): void {
   const sigmoid = quad(job.sigmoid);
   const positiveFactor = quad(job.positiveWeight * job.sigmoid);
   for (let at = start; at < end; at += QUAD) {
-    const label = loadQuad(labels + at);
+    const label = v128.load(labels + asFloats(at));
     const oddsAgainst = v128.load(gradients + at);
     const p = f32x4.div(one, f32x4.add(one, oddsAgainst));
     // 1 - p, without the cancellation.
@@ -75,12 +81,6 @@ export class SoftmaxJob extends RowJob {
   scratch: usize = 0;
 }
 
-/** The bytes of scratch that stand for a stretch of a column. */
-// @inline
-function asFloats(bytes: usize): usize {
-  return bytes >> 1;
-}
-
 export function softmax(job: SoftmaxJob, task: i32, thread: i32): void {
   const stride = asFloats(job.blockBytes);
   const peaks = job.scratch + stride * <usize>((job.classes + 2) * thread);
@@ -100,7 +100,7 @@ export function softmax(job: SoftmaxJob, task: i32, thread: i32): void {
     }
     // The peaks have served, and their block takes the labels. The totals become their inverses.
     for (let at: usize = 0; at < bytes; at += QUAD) {
-      v128.store(peaks + asFloats(at), loadQuad(job.labels + start + at));
+      v128.store(peaks + asFloats(at), v128.load(job.labels + asFloats(start + at)));
       v128.store(totals + asFloats(at), f32x4.div(quad(1), v128.load(totals + asFloats(at))));
     }
     for (let output: usize = 0; output < <usize>job.classes; output++) {

@@ -35,7 +35,10 @@ export function logisticLoss(settings: Settings<typeof logisticOptions>): Omit<P
     transform: { type: "sigmoid", scale: sigmoid },
     metric: logLoss(),
     intercept: (output) => logisticIntercept(output, settings),
-    start: inKernel(rowKernel("logistic", LogisticJobLayout, { sigmoid, positiveWeight: scalePosWeight })),
+    start: inKernel({
+      ...rowKernel("logistic", LogisticJobLayout, { sigmoid, positiveWeight: scalePosWeight }),
+      labelType: Float32Array,
+    }),
     loss: (margin, label) =>
       label * scalePosWeight * softplus(-sigmoid * margin) + (1 - label) * softplus(sigmoid * margin),
   };

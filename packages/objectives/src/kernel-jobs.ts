@@ -1,5 +1,5 @@
 import type { GradientBuffers } from "@boostwood/core";
-import type { FieldValues, Layout, Task, Workspace } from "@boostwood/runtime";
+import type { ArrayType, FieldValues, Layout, NumberArray, Task, Workspace } from "@boostwood/runtime";
 import { kernelModule, QuadConstantsLayout, type Kernels, type RowJobLayout } from "./generated/kernels.js";
 
 /** Fills gradients and hessians from the current margins. */
@@ -27,6 +27,8 @@ export interface RowKernel {
   readonly name: keyof Kernels;
   readonly layout: Layout;
   readonly fields: FieldValues<Layout>;
+  /** How it reads labels. Default: as doubles. */
+  readonly labelType?: ArrayType<NumberArray>;
   /** Runs before each round's tasks, for a field that depends on all rows. */
   readonly prepare?: (kernels: Kernels, job: number) => void;
 }
@@ -47,13 +49,14 @@ interface Columns {
 export function rowFields(
   { workspace, targets, margins, gradients, hessians }: GradientBuffers,
   { labels, output }: Omit<Columns, "rowCost">,
+  labelType: ArrayType<NumberArray> = Float64Array,
 ): FieldValues<typeof RowJobLayout> {
   const first = output * targets.rows;
   const constants = workspace.struct(QuadConstantsLayout);
   workspace.load(kernelModule).fillConstants(constants.address);
   return {
     columnBytes: targets.rows * Float64Array.BYTES_PER_ELEMENT,
-    labels: workspace.copy(Float64Array, labels),
+    labels: workspace.copy(labelType, labels),
     weights: targets.weights && workspace.copy(Float64Array, targets.weights),
     margins: margins.at(first),
     gradients: gradients.at(first),
@@ -64,14 +67,14 @@ export function rowFields(
 
 export function startRowKernel(
   buffers: GradientBuffers,
-  { name, layout, fields, prepare }: RowKernel,
+  { name, layout, fields, labelType, prepare }: RowKernel,
   columns: Columns,
 ): Fill {
   const { workspace, targets } = buffers;
   const tasks = Math.ceil((targets.rows * columns.rowCost) / TASK_COST);
   const taskRows = Math.ceil(targets.rows / tasks / ROW_ALIGNMENT) * ROW_ALIGNMENT;
   const taskBytes = taskRows * Float64Array.BYTES_PER_ELEMENT;
-  const job = workspace.struct(layout, { ...rowFields(buffers, columns), taskBytes, ...fields });
+  const job = workspace.struct(layout, { ...rowFields(buffers, columns, labelType), taskBytes, ...fields });
   const kernels = workspace.load(kernelModule);
   const fill = runner(workspace, kernels[name], job, Math.ceil(targets.rows / taskRows));
   return prepare ? inTurn([() => prepare(kernels, job.address), fill]) : fill;

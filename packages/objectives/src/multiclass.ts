@@ -44,7 +44,11 @@ export function softmax(options: { readonly hessianFactor?: number | "friedman" 
         scratch: workspace.array(Float32Array, (classes + 2) * BLOCK_ROWS * workspace.threads),
         blockBytes: BLOCK_ROWS * Float64Array.BYTES_PER_ELEMENT,
       });
-      return startRowKernel(buffers, kernel, { labels: targets.labels, output: 0, rowCost: classes });
+      return startRowKernel(
+        buffers,
+        { ...kernel, labelType: Float32Array },
+        { labels: targets.labels, output: 0, rowCost: classes },
+      );
     },
     loss: (margins, targets) => softmaxLoss(margins, targets) * totalWeight(targets.rows, targets.weights),
   };
