@@ -1,6 +1,8 @@
 import type { Options, OptionTable, Settings } from "@boostwood/core";
 
 const fraction = { type: "number", above: 0, max: 1, default: 1 } as const;
+/** Kernels hold counts in 32 bits. */
+const count = { type: "integer", min: 1, max: 2 ** 31 - 1 } as const;
 const penalty = { type: "number", min: 0, default: 0 } as const;
 const probability = { type: "number", min: 0, max: 1 } as const;
 
@@ -18,7 +20,7 @@ export const treeOptions = {
   },
   maxDepth: { type: "integer", min: 0, help: "Levels of splits; 0 is no limit. Default: 6 depth-wise, 0 leaf-wise" },
   maxLeaves: { type: "integer", min: 0, help: "Leaves a tree; 0 is no limit. Default: 0 depth-wise, 31 leaf-wise" },
-  minSamplesLeaf: { type: "integer", min: 1, default: 1, help: "The fewest rows in a leaf" },
+  minSamplesLeaf: { ...count, default: 1, help: "The fewest rows in a leaf" },
   minChildWeight: { ...penalty, default: 1, inWeights: true, help: "The least sum of hessians in a leaf" },
   minGain: { ...penalty, help: "The gain that a split must exceed" },
   l1: { ...penalty, help: "The L1 penalty on leaf values" },
@@ -44,7 +46,7 @@ export const treeOptions = {
     help: "Store columns that exclude each other, or have few values, as one. It changes the speed, never the model",
   },
 
-  maxOneHot: { type: "integer", min: 0, default: 3, help: "Up to this many categories, split one against the rest" },
+  maxOneHot: { ...count, min: 0, default: 3, help: "Up to this many categories, split one against the rest" },
   maxSplitCategories: { type: "integer", min: 1, default: 64, help: "The most categories that a split sets apart" },
   categorySmoothing: {
     ...penalty,
@@ -54,13 +56,11 @@ export const treeOptions = {
   },
   categoryL2: { ...penalty, help: "A further L2 penalty on splits that set several categories apart" },
   minSamplesCategory: {
-    type: "integer",
-    min: 1,
+    ...count,
     help: "Rows that a category needs in a node to be set apart. Default: 10, or fewer if most are rare",
   },
   minSamplesCategorySplit: {
-    type: "integer",
-    min: 1,
+    ...count,
     default: 1,
     help: "Rows on each side of a split that sets several categories apart",
   },

@@ -84,7 +84,7 @@ export class Heap {
     if (bytes > MAX_HEAP_BYTES) {
       const needed = (bytes / 2 ** 30).toFixed(1);
       throw new RangeError(
-        `This needs over ${needed} GiB of working memory; the limit is 4. Use fewer rows or columns.`,
+        `This needs over ${needed} GiB of working memory; the limit is 4. Use fewer rows or columns, or smaller trees.`,
       );
     }
     const pages = Math.min(MAX_PAGES, Math.ceil(Math.max(bytes, this.capacity * 1.5) / PAGE_BYTES));

@@ -7,6 +7,7 @@ import { countOf, hessianOf, Sums } from "../sums";
 import { spanAt } from "../support/span";
 import { accumulateShard } from "./accumulate";
 import { buildAlone, buildChildren } from "./families";
+import { takeBest } from "./frontier";
 import { Grower, Scratch, Step } from "./grower";
 import { planShards, rowsOf } from "./shards";
 
@@ -81,18 +82,6 @@ function splitNode(grower: Grower, node: Node): void {
   }
   buildChildren(grower, node, left, right);
   grower.splitting[grower.splittingCount++] = node;
-}
-
-/** Removes the leaf that gains most from the frontier. */
-function takeBest(grower: Grower): Node {
-  const frontier = grower.frontier;
-  let best = 0;
-  for (let index = 1; index < grower.frontierCount; index++) {
-    if (frontier[index].split.gain > frontier[best].split.gain) best = index;
-  }
-  const node = frontier[best];
-  frontier[best] = frontier[--grower.frontierCount];
-  return node;
 }
 
 /** Splits the next level, or the best leaf. Returns false when the tree is finished. */

@@ -3,6 +3,7 @@ import { Node } from "../search/node";
 import { hessianOf, Sums } from "../sums";
 import { spanAt } from "../support/span";
 import { returnPieces, takePieces } from "./accumulate";
+import { addToFrontier } from "./frontier";
 import { Grower } from "./grower";
 
 /** Keeping a histogram costs about this many updates a slot in memory traffic, which small nodes do not win back. */
@@ -59,7 +60,7 @@ export function buildChildren(grower: Grower, parent: Node, left: Node, right: N
 
 function settle(grower: Grower, node: Node): void {
   const splits = node.split.feature >= 0;
-  if (splits) grower.frontier[grower.frontierCount++] = node;
+  if (splits) addToFrontier(grower, node);
   if (!splits || !isWorthKeeping(grower, node)) grower.dropHistogram(node);
 }
 

@@ -11,6 +11,9 @@ import { chooseUnits, measureShard, quantizedTotal, quantizeShard } from "./quan
 import { planScoring, scoreShard } from "./score";
 import { planShards } from "./shards";
 
+/** Then the caller gets a step however short, so that the event loop can run. */
+const MOST_STEPS_ALONE = 256;
+
 /** Trees for consecutive outputs, all grown on one sample. */
 @unmanaged
 export class Batch {
@@ -92,8 +95,8 @@ function runAlone(grower: Grower, thread: i32): void {
 
 /** Runs short steps until one is worth sharing, and returns its number of tasks. 0 means grown or, next time, scored. */
 export function advance(grower: Grower): i32 {
-  while (planNextStep(grower)) {
-    if (grower.shared) return grower.tasks;
+  for (let steps = 0; planNextStep(grower); steps++) {
+    if (grower.shared || (steps >= MOST_STEPS_ALONE && grower.tasks)) return grower.tasks;
     runAlone(grower, 0);
   }
   return 0;
