@@ -1,5 +1,6 @@
 import { compareLabels } from "./cells.js";
-import type { ArrayRow, Column, Data } from "./data.js";
+import { categoryColumn } from "./columns.js";
+import type { ArrayRow, Column, Data, SparseMatrix } from "./data.js";
 import type { Feature, Schema } from "./schema.js";
 import { columnNames, hasNames, isRows, rowCount } from "./shape.js";
 import { chosenPositions, typedColumns, type ColumnChoices } from "./table.js";
@@ -22,6 +23,20 @@ function featureOf(column: Column): Feature {
   return { name, type: "category", labels: [...new Set(labels.filter((_, code) => used[code]))].sort(compareLabels) };
 }
 
+/** Columns of only the values that occur at some positions, so that no sparse column is spread out over all rows. */
+function occurringValues(data: SparseMatrix, names: readonly string[], positions: readonly number[]): Column[] {
+  if (positions.length === 0) return [];
+  const cells: (number[] | undefined)[] = names.map(() => undefined);
+  for (const position of positions) cells[position] = [];
+  for (let entry = data.rowStarts[0]; entry < data.rowStarts[data.rows]; entry++)
+    cells[data.indices[entry]]?.push(data.values[entry]);
+  return positions.map((position) => {
+    const stored = cells[position]!;
+    if (stored.length < data.rows && data.absent !== "missing") stored.push(0);
+    return categoryColumn(names[position], stored);
+  });
+}
+
 /** The features of training data: every column that is not ignored. Put the target in `ignore`. */
 export function inferSchema(data: Data, choices: ColumnChoices = {}): Schema {
   if (rowCount(data) === 0) throw new RangeError("The data has no rows.");
@@ -33,13 +48,15 @@ export function inferSchema(data: Data, choices: ColumnChoices = {}): Schema {
   // Columns that are known to be plain numbers need not be copied out to be looked at.
   const nonNumbers = isRows(data) && !named ? findNonNumbers(data as readonly ArrayRow[]) : undefined;
   const unsettled = kept.filter((position) => named || categorical.has(position) || nonNumbers?.[position]);
-  const columns = new Map(typedColumns(data, names, unsettled, categorical).map((column) => [column.name, column]));
+  const sparse = !isRows(data) && data.kind === "sparse" ? data : undefined;
+  const typed = sparse ? occurringValues(sparse, names, unsettled) : typedColumns(data, names, unsettled, categorical);
+  const columns = new Map(typed.map((column) => [column.name, column]));
   const features = kept.map((position): Feature => {
     const column = columns.get(names[position]);
     return column ? featureOf(column) : { name: names[position], type: "number" };
   });
   if (features.length === 0) throw new RangeError("The data has no columns to learn from.");
-  const absent = (!isRows(data) && data.kind === "sparse" && data.absent) || "zero";
+  const absent = sparse?.absent ?? "zero";
   const skipped = named ? [] : [...ignored].sort((a, b) => a - b);
   return { features, named, absent, ...(skipped.length > 0 && { skipped }) };
 }

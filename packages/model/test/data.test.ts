@@ -189,6 +189,14 @@ describe("encoding", () => {
     }
   });
 
+  test.each([
+    ["zero", [[5, 7], [0, 4], [0]]],
+    ["missing", [[5, 7], [4], []]],
+  ])("sparse categories are the stored values, and absent entries that are %s", (absent, labels) => {
+    const data = sparseMatrix({ columns: 3, rowStarts: [0, 2, 3], indices: [0, 1, 0], values: [7, 4, 5], absent });
+    expect(inferSchema(data, { categorical: [0, 1, 2] }).features.map((feature) => feature.labels)).toEqual(labels);
+  });
+
   test("arrays may mix numbers, gaps and text in any order", () => {
     const rows = [
       [1, null, "a", 2, "3"],
@@ -255,6 +263,14 @@ describe("encoding", () => {
 
   test("a label of another type matches by its text only where that cannot confuse two", () => {
     expect(encoded(schemaOf({ type: "category", labels: ["7", "x", "true"] }), [[7], [true]]).flat()).toEqual([0, 2]);
+    expect(() => encoded(schemaOf({ type: "number", unit: "date" }), [["20240301"]])).toThrow("needs a date");
+    for (const labels of [
+      [false, true],
+      [0, 1],
+    ]) {
+      const flags = [[1], [0], ["1"], [true], ["False"], [2]];
+      expect(encoded(schemaOf({ type: "category", labels }), flags).flat()).toEqual([1, 0, 1, 1, 0, NaN]);
+    }
     expect(encoded(schemaOf({ type: "category", labels: [1, "7"] }), [[7], ["1"]]).flat()).toEqual([NaN, NaN]);
   });
 
