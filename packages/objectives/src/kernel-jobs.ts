@@ -5,8 +5,10 @@ import { kernelModule, QuadConstantsLayout, type Kernels, type RowJobLayout } fr
 /** Fills gradients and hessians from the current margins. */
 export type Fill = () => void | Promise<void>;
 
-/** A task's work, in logistic gradients: about 50 µs. Less is done sooner than it is handed to another thread. */
+/** A task's work, in logistic gradients: about 50 µs. */
 export const TASK_COST = 32_768;
+/** From this much, threads get even shares. The boosters deal rows so too, and each thread finds its own in cache. */
+const SHARED_COST = 8000;
 /** Tasks start on a cache line. */
 const ROW_ALIGNMENT = 8;
 
@@ -71,7 +73,9 @@ export function startRowKernel(
   columns: Columns,
 ): Fill {
   const { workspace, targets } = buffers;
-  const tasks = Math.ceil((targets.rows * columns.rowCost) / TASK_COST);
+  const work = targets.rows * columns.rowCost;
+  const threads = work < SHARED_COST ? 1 : workspace.threads;
+  const tasks = threads * Math.ceil(work / (TASK_COST * threads));
   const taskRows = Math.ceil(targets.rows / tasks / ROW_ALIGNMENT) * ROW_ALIGNMENT;
   const taskBytes = taskRows * Float64Array.BYTES_PER_ELEMENT;
   const job = workspace.struct(layout, { ...rowFields(buffers, columns, labelType), taskBytes, ...fields });

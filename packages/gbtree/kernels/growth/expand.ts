@@ -9,10 +9,7 @@ import { accumulateShard } from "./accumulate";
 import { buildAlone, buildChildren } from "./families";
 import { takeBest } from "./frontier";
 import { Grower, Scratch, Step } from "./grower";
-import { planShards, rowsOf } from "./shards";
-
-/** The cost of partitioning a row, in histogram updates. */
-const ROW_WORK: f64 = 2;
+import { ROW_WORK, rowsOf } from "./shards";
 
 function addNode(grower: Grower, parent: Node | null, sums: Sums, value: f64): Node {
   const id = grower.tree.nodeCount++;
@@ -42,7 +39,7 @@ function planDistribution(grower: Grower): void {
     const family = grower.families[index];
     if (family.pieces) work += family.built.count * grower.matrix.updatesPerRow;
   }
-  planShards(grower, Step.Distribute, work);
+  grower.plan(Step.Distribute, grower.shards, work);
 }
 
 export function plantRoot(grower: Grower, sums: Sums): void {

@@ -8,8 +8,8 @@ import { settleFamilies } from "./families";
 import { findSplits, finishSearch, planSearch } from "./find-splits";
 import { Grower, Step } from "./grower";
 import { chooseUnits, measureShard, quantizedTotal, quantizeShard } from "./quantize";
-import { planScoring, scoreShard } from "./score";
-import { planShards } from "./shards";
+import { scoreShard } from "./score";
+import { planForAllRows } from "./shards";
 
 /** Then the caller gets a step however short, so that the event loop can run. */
 const MOST_STEPS_ALONE = 256;
@@ -48,11 +48,11 @@ export function beginTree(grower: Grower, batch: Batch, index: i32): void {
 function planNextStep(grower: Grower): bool {
   switch (grower.step) {
     case Step.Start:
-      planShards(grower, Step.Measure, grower.matrix.rows);
+      planForAllRows(grower, Step.Measure);
       return true;
     case Step.Measure:
       if (!chooseUnits(grower)) break;
-      planShards(grower, Step.Quantize, grower.matrix.rows * 2);
+      planForAllRows(grower, Step.Quantize);
       return true;
     case Step.Quantize:
       plantRoot(grower, quantizedTotal(grower));
@@ -66,7 +66,7 @@ function planNextStep(grower: Grower): bool {
       if (!planExpansion(grower)) break;
       return true;
     case Step.Grown:
-      planScoring(grower);
+      planForAllRows(grower, Step.Score);
       return true;
   }
   grower.step = Step.Grown;

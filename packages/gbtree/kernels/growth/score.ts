@@ -1,14 +1,7 @@
 /** The step that adds the finished tree to the margins of its own rows, which the partition has sorted into leaves. */
 import { addLeaf } from "../margins";
-import { Grower, Step } from "./grower";
-import { planShards, rowsOf } from "./shards";
-
-/** The cost of scoring a row, in histogram updates. */
-const ROW_WORK: f64 = 2;
-
-export function planScoring(grower: Grower): void {
-  planShards(grower, Step.Score, grower.nodes[0].count * ROW_WORK);
-}
+import { Grower } from "./grower";
+import { rowsOf } from "./shards";
 
 export function scoreShard(grower: Grower, shard: i32): void {
   for (let id = 0; id < grower.tree.nodeCount; id++) {

@@ -35,8 +35,12 @@ export function rowsOf(grower: Grower, id: i32, shard: i32): RowList {
   return grower.rowLists[shard * grower.maxNodes + id];
 }
 
-export function planShards(grower: Grower, step: Step, work: f64): void {
-  grower.plan(step, grower.shards, work);
+/** The cost of a simple step on a row, in histogram updates. */
+export const ROW_WORK: f64 = 3;
+
+/** Such steps are all shared or all not, so that the rows stay where they are. */
+export function planForAllRows(grower: Grower, step: Step): void {
+  grower.plan(step, grower.shards, grower.matrix.rows * ROW_WORK);
 }
 
 /** Lists the shard's rows that the tree is grown on as the root's. */
