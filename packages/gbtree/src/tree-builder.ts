@@ -146,7 +146,8 @@ export class TreeBuilder {
   private refitLeaves(grown: BinnedTree, grower: Grower): BinnedTree {
     const tree = toModelTree(grown, this.training.binned.bins, 1);
     const leaves = grownLeaves(this.context.workspace, grower, tree);
-    const values = refitValues(this.context, tree, leaves, this.fittedMargins ?? this.context.margins.values);
+    const margins = this.fittedMargins ?? this.context.margins.values;
+    const values = refitValues(this.context, tree, leaves, margins, this.sampler?.factors.values);
     const refitted = withValues(grown, (node) => values[node]);
     this.slots.write(0, refitted);
     return refitted;

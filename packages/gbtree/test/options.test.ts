@@ -1,5 +1,5 @@
 import { sparseMatrix } from "@boostwood/model";
-import { absolute, logistic, squared } from "@boostwood/objectives";
+import { absolute, logistic, quantile, squared } from "@boostwood/objectives";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { branchesOf, column, fit, leavesOf, MEMORIZE, mixedRows, range, rmse, seeded } from "./helpers.js";
@@ -7,6 +7,22 @@ import { branchesOf, column, fit, leavesOf, MEMORIZE, mixedRows, range, rmse, se
 const { rows, labels, categorical } = mixedRows(4000);
 const treesOf = async (options) => (await fit(rows, labels, { categorical, rounds: 10, ...options })).data.trees;
 const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+
+test.each([{ sampling: "goss" }, { sampling: "gradient", subsample: 0.3 }])(
+  "a quantile keeps its level with %o",
+  async (sampling) => {
+    const random = seeded(3);
+    const inputs = range(10_000, random);
+    const outcomes = inputs.map((x) => x + random());
+    const model = await fit(column(inputs), outcomes, {
+      ...sampling,
+      objective: quantile({ alpha: 0.7 }),
+      maxDepth: 3,
+    });
+    const covered = model.predict(column(inputs)).map((bound, row) => Number(outcomes[row] <= bound));
+    expect(Math.abs(mean(covered) - 0.7)).toBeLessThan(0.02);
+  },
+);
 
 describe("shape", () => {
   test.each([
