@@ -1,25 +1,19 @@
 /** Thresholds between the model's rule, float64 `x <= threshold`, and rules that first round `x` to float32. */
 
-const bits = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
 const FLOAT32_OVERFLOW = 2 ** 128;
+const FLOAT32_LARGEST = 2 ** 128 - 2 ** 104;
 const FLOAT32_TINIEST = 2 ** -149;
+// A step of just over half a unit in the last place rounds to the neighbour, and is faster than changing the bits.
+const FLOAT64_STEP = 2 ** -53 + 2 ** -105;
+const FLOAT32_STEP = 2 ** -24 + 2 ** -47;
 
-/** The float64 next below a finite one. */
-export function float64Below(value: number): number {
-  if (value === 0) return -Number.MIN_VALUE;
-  bits.setFloat64(0, value);
-  const low = bits.getUint32(4) + (value > 0 ? -1 : 1);
-  bits.setUint32(4, low);
-  bits.setUint32(0, bits.getUint32(0) + Math.floor(low / 2 ** 32));
-  return bits.getFloat64(0);
-}
+/** The float64 next below one that is within float32's range, and not zero. */
+export const float64Below = (value: number): number => value - Math.abs(value) * FLOAT64_STEP;
 
 /** The float32 next below another, which is not -Infinity. */
 function float32Below(value: number): number {
-  if (value === 0) return -FLOAT32_TINIEST;
-  bits.setFloat32(0, value);
-  bits.setUint32(0, bits.getUint32(0) + (value > 0 ? -1 : 1));
-  return bits.getFloat32(0);
+  if (value === Infinity) return FLOAT32_LARGEST;
+  return Math.fround(value - Math.max(Math.abs(value) * FLOAT32_STEP, FLOAT32_TINIEST));
 }
 
 /** The largest float64 that rounds to a float32 below `bound`, itself a float32 above -Infinity. */

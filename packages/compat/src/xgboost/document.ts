@@ -33,7 +33,8 @@ const labelsDocument = v.object({ offsets: v.optional(numbers), values: numbers 
 
 const ensembleDocument = v.object({
   gbtree_model_param: v.object({ num_trees: numeral, num_parallel_tree: v.optional(numeral, "1") }),
-  trees: v.array(treeDocument),
+  /** For `readTree`. */
+  trees: v.array(v.unknown()),
   tree_info: numbers,
   iteration_indptr: v.optional(numbers),
   weight_drop: v.optional(numbers),
@@ -71,11 +72,18 @@ export const startsAsUbjson = (bytes: Uint8Array): boolean => /^\{[iUIlL]/.test(
 
 export function readDocument(source: ModelSource): ModelDocument {
   const binary = typeof source !== "string" && startsAsUbjson(asBytes(source));
-  const parsed = binary ? parseUbjson(asBytes(source)) : parseJson(asText(source));
-  const { success, output, issues } = v.safeParse(modelDocument, parsed, { abortEarly: true });
+  return checked(modelDocument, binary ? parseUbjson(asBytes(source), "trees") : parseJson(asText(source)));
+}
+
+/** The result is good until the next tree is read. */
+export const readTree = (tree: unknown): TreeDocument =>
+  checked(treeDocument, typeof tree === "function" ? (tree as () => unknown)() : tree);
+
+function checked<Output>(schema: v.GenericSchema<unknown, Output>, parsed: unknown): Output {
+  const { success, output, issues } = v.safeParse(schema, parsed, { abortEarly: true });
   if (success) return output;
   const [issue] = issues;
-  throw new Error(`${v.getDotPath(issue) ?? "the file"}: ${issue.input === undefined ? "missing" : issue.message}`);
+  throw new Error(`${v.getDotPath(issue) ?? "its content"}: ${issue.input === undefined ? "missing" : issue.message}`);
 }
 
 /** XGBoost writes bare `NaN` and `Infinity`. Nothing is below NaN, so as a threshold it equals -Infinity. */

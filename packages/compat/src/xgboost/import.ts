@@ -9,7 +9,7 @@ import {
   type ImportOptions,
   type ModelSource,
 } from "../importing.js";
-import { readDocument, type EnsembleDocument, type ModelDocument } from "./document.js";
+import { readDocument, readTree, type EnsembleDocument, type ModelDocument } from "./document.js";
 import { importSchema } from "./import-schema.js";
 import { importTree } from "./import-tree.js";
 import { baseScoreMargins, parseNumbers, xgboostObjectives, type ReadSetting } from "./objectives.js";
@@ -116,7 +116,12 @@ function importEnsemble(
   const trees = ensemble.trees.slice(0, roundEnds.at(-1)).map((tree, index) =>
     within(`tree ${index}`, () => {
       const output = checkIndex(ensemble.tree_info[index], outputs, "its output");
-      return importTree(tree, { features, outputs, output, scale: Math.fround(ensemble.weight_drop?.[index] ?? 1) });
+      return importTree(readTree(tree), {
+        features,
+        outputs,
+        output,
+        scale: Math.fround(ensemble.weight_drop?.[index] ?? 1),
+      });
     }),
   );
   return { schema: importSchema(document, ensemble.cats?.enc ?? [], trees), intercept: base, trees, roundEnds };
