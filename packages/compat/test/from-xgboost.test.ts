@@ -55,6 +55,7 @@ test.each([
     { objective: "count:poisson", max_delta_step: 2 },
     { maxDeltaStep: 2, objective: { maxDeltaStep: 2 } },
   ],
+  [{ objective: "reg:absoluteerror" }, { objective: { name: "absolute", smooth: true } }],
   [{ objective: "reg:quantileerror", quantile_alpha: "[0.1, 0.9]" }, { objective: { alpha: [0.1, 0.9] } }],
   [
     { objective: "reg:expectileerror", expectile_alpha: 0.8, eval_metric: "expectile" },

@@ -12,7 +12,8 @@ import { xgboostTable } from "./xgboost-table.js";
 const BINS_FOR_EXACT = 1024;
 const SCIKIT_LEARN_ONLY = ["n_estimators", "enable_categorical", "importance_type", "early_stopping_rounds"];
 const NEWTON_START = "training starts from the best constant, where XGBoost takes one Newton step towards it";
-const REFITTED = "leaves are refitted to the residuals, as up to XGBoost 3.3; later releases smooth the loss instead";
+export const REFITTED =
+  "leaves are refitted to the residuals, as up to XGBoost 3.3; later releases smooth the loss instead";
 
 export const XGBOOST_OBJECTIVE_NOTES: Readonly<Record<string, string | undefined>> = {
   "binary:logitraw": "predict gives probabilities, and predictMargin the raw scores",
@@ -21,7 +22,7 @@ export const XGBOOST_OBJECTIVE_NOTES: Readonly<Record<string, string | undefined
   "reg:pseudohubererror": NEWTON_START,
   "reg:squaredlogerror": NEWTON_START,
   "reg:expectileerror": NEWTON_START,
-  "reg:absoluteerror": REFITTED,
+  "reg:absoluteerror": "the loss is smoothed, as from XGBoost 3.4, and the intercept may differ",
   "reg:quantileerror": REFITTED,
 };
 export const UNSUPPORTED_XGBOOST_OBJECTIVES: Readonly<Record<string, string | undefined>> = {

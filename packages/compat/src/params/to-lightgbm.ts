@@ -38,6 +38,7 @@ function objectiveParams(ours: Ours, spec: ObjectiveSpec): Params {
   if (!objective) ours.refuse("objective");
   if (spec.name === "fair" && !spec.newton)
     ours.note("objective", "LightGBM steps by the true hessian, as with newton: true");
+  if (spec.smooth) ours.note("objective", "LightGBM refits the leaves to the residuals, and does not smooth the loss");
   const levels = [spec.alpha ?? []].flat();
   if (levels.length > 1) ours.refuse("objective", "it fits one quantile at a time");
   if ((spec.normalize ?? true) !== (spec.normalizeGaps ?? true))

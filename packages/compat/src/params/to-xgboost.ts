@@ -1,6 +1,6 @@
 import { applyTransform, type ObjectiveSpec } from "@boostwood/model";
 import { xgboostObjectives } from "../xgboost/objectives.js";
-import { XGBOOST_OBJECTIVE_NOTES } from "./from-xgboost.js";
+import { REFITTED, XGBOOST_OBJECTIVE_NOTES } from "./from-xgboost.js";
 import { isRecord } from "./given.js";
 import { Ours } from "./ours.js";
 import type { DataFacts, LibraryParameters } from "./parameter.js";
@@ -34,7 +34,8 @@ function objectiveParams(ours: Ours, spec: ObjectiveSpec): { objective: string }
     (name) => xgboostObjectives[name].spec(() => undefined).name === spec.name,
   );
   if (!objective || spec.sqrt || (spec.sigmoid ?? 1) !== 1) ours.refuse("objective");
-  const note = XGBOOST_OBJECTIVE_NOTES[objective];
+  const isRefitted = spec.name === "absolute" && !spec.smooth;
+  const note = isRefitted ? REFITTED : XGBOOST_OBJECTIVE_NOTES[objective];
   if (note) ours.note("objective", `in boostwood ${note}`);
   switch (spec.name) {
     case "logistic":

@@ -63,7 +63,7 @@ export const xgboostObjectives: Readonly<Record<string, XGBoostObjective>> = {
   "reg:squarederror": squared,
   "reg:linear": squared,
   "reg:squaredlogerror": { transform: identity, spec: () => ({ name: "squaredLog", link: "identity" }) },
-  "reg:absoluteerror": { transform: identity, spec: () => ({ name: "absolute" }) },
+  "reg:absoluteerror": { transform: identity, spec: () => ({ name: "absolute", smooth: true }) },
   "reg:pseudohubererror": {
     transform: identity,
     spec: (read) => ({ name: "pseudoHuber", delta: setting(read, "huber_slope", 1), newton: true }),
