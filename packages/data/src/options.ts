@@ -86,6 +86,7 @@ function isEncoding(label: unknown): boolean {
 /** What the option should be, if the value is not that. */
 function expectation(name: string, value: unknown): string | undefined {
   if (name === "encoding") return isEncoding(value) ? undefined : 'an encoding such as "windows-1252" or "shift_jis"';
+  if (name === "schema") return Array.isArray((value as Schema | null)?.features) ? undefined : "a model's data.schema";
   if (name === "limits") {
     const fits = ([limit, most]: [string, unknown]): boolean => limit in defaultLimits && Number(most) > 0;
     const isValid = typeof value === "object" && value !== null && Object.entries(value).every(fits);
@@ -108,7 +109,9 @@ export function settingsFromOptions(options: ReadOptions): ReadSettings {
   for (const [name, value] of Object.entries(options)) {
     if (!NAMES.includes(name)) throw new Error(`Reading has no option "${name}". It has ${NAMES.join(", ")}.`);
     const expected = value === undefined ? undefined : expectation(name, value);
-    if (expected) throw new Error(`The option "${name}" must be ${expected}, not ${JSON.stringify(value)}.`);
+    if (!expected) continue;
+    const given = name === "schema" ? "" : `, not ${JSON.stringify(value)}`;
+    throw new Error(`The option "${name}" must be ${expected}${given}.`);
   }
   return { ...options, limits: { ...defaultLimits, ...options.limits } };
 }

@@ -206,3 +206,7 @@ describe("dates and times", () => {
     expect(await readColumn(["1.2.10", "1.3.11"])).toEqual(["1.2.10", "1.3.11"]);
   });
 });
+
+test("a dash in Excel's accounting format is zero", async () => {
+  expect(await readColumn([" $-   ", " $1.50 ", " $(1,200.00)"])).toEqual([0, 1.5, -1200]);
+});

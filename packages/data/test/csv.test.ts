@@ -226,3 +226,8 @@ test("a last row of totals is left out, if it adds up", async () => {
 test.each(["// exported today", "```json"])("JSON below %s is not taken for CSV", async (line) => {
   await expect(read(`${line}\n{"a":1,"b":2}\n{"a":3,"b":4}\n`)).rejects.toThrow("not valid JSON");
 });
+
+test("the row names of R's write.table are an index", async () => {
+  expect(await read('"a"\t"b"\n"1"\t5\t"x"\n"2"\t6\t"y"\n')).toEqual({ a: [5, 6], b: ["x", "y"] });
+  await expect(read("id,price\n1,2,5\n2,3,5\n")).rejects.toThrow("Line 2 has 3 cells");
+});

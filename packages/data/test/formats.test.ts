@@ -183,3 +183,14 @@ describe("limits", () => {
     expect([Object.keys(cells(table)), table.notes]).toEqual([["x"], ['Left out the ids in "id".']]);
   });
 });
+
+test("the index in pandas' table layout is left out", async () => {
+  const schema = { fields: [], primaryKey: ["index"], pandas_version: "1.4.0" };
+  const data = [5, 6].map((a, index) => ({ index, a }));
+  expect(await read(JSON.stringify({ schema, data }))).toEqual({ a: [5, 6] });
+});
+
+test("the rows of a shuffled data frame stay in the file's order", async () => {
+  expect(await read('{"a":{"5":1,"2":2},"7":{"5":3,"2":4}}')).toEqual({ a: [1, 2], 7: [3, 4] });
+  expect(await read('{\n "5": {"a": "x,"},\n "2": {"a": "{\\"1\\":"}\n}')).toEqual({ a: ["x,", '{"1":'] });
+});

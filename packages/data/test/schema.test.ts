@@ -45,6 +45,22 @@ describe.each([
     await expect(reading("size,code\nbig,A\n", { schema })).rejects.toThrow('"big" on line 2');
   });
 
+  test("1 and 0 are true and false, and the reverse", async () => {
+    const flags = schemaOf(
+      { name: "n", type: "category", labels: [0, 1] },
+      { name: "b", type: "category", labels: [false, true] },
+    );
+    expect(await reading("n,b\nTrue,1.0\nFALSE,0\n", { schema: flags })).toEqual({ n: [1, 0], b: [true, false] });
+  });
+
+  test("dates may be milliseconds, as pandas writes them to JSON, but not seconds", async () => {
+    const dated = { schema: schemaOf({ name: "day", type: "number", unit: "date" }) };
+    expect(await reading('[{"day":1717200000000},{"day":0},{"day":null}]', dated)).toEqual({
+      day: [Date.UTC(2024, 5, 1), 0, null],
+    });
+    await expect(reading('[{"day":1717200000}]', dated)).rejects.toThrow("holds dates");
+  });
+
   test("a number is no date", async () => {
     const dated = schemaOf({ name: "day", type: "number", unit: "date" });
     await expect(reading("day\n45000\n", { schema: dated })).rejects.toThrow('holds dates, but has "45000"');
@@ -148,4 +164,8 @@ test("a column that the model does not read still shows what 1.500 means", async
 test("the target is written as the features were in training", async () => {
   const schema = schemaOf({ ...size, written: "," });
   expect(await read("size\ty\n1\t1.500\n", { schema, include: ["y"] })).toEqual({ size: [1], y: [1500] });
+});
+
+test("a model in place of its schema is refused", async () => {
+  await expect(read("size\n1\n", { schema: { data: { schema } } })).rejects.toThrow("must be a model's data.schema.");
 });

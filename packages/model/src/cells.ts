@@ -42,7 +42,8 @@ export function numberFromCell(cell: unknown, unit?: NumberFeature["unit"]): num
   if (typeof cell !== "string") return undefined;
   const text = cell.trim();
   if (text === "") return NaN;
-  const value = DECIMAL.test(text) ? Number(text) : unit ? parseMoment(text, unit) : NaN;
+  // As a date, "20240301" is no count of milliseconds.
+  const value = unit ? parseMoment(text, unit) : DECIMAL.test(text) ? Number(text) : NaN;
   return Number.isNaN(value) ? undefined : value;
 }
 
@@ -58,4 +59,9 @@ export function labelFromCell(cell: unknown): Label | null | undefined {
 export function compareLabels(a: Label, b: Label): number {
   if (typeof a !== typeof b) return typeof a < typeof b ? -1 : 1;
   return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Whether the labels say yes or no. Databases and data frames turn true and false into 1 and 0, and back. */
+export function areFlags(labels: readonly Label[]): boolean {
+  return labels.length <= 2 && labels.every((label) => typeof label === "boolean" || label === 0 || label === 1);
 }

@@ -1,5 +1,5 @@
 /** One feature's reading of a cell, and one cross's reading of its features. */
-import { cellError, isSmallWhole, labelFromCell, numberFromCell } from "./cells.js";
+import { areFlags, cellError, isSmallWhole, labelFromCell, numberFromCell } from "./cells.js";
 import type { Label } from "./data.js";
 import type { CategoryFeature, CodeFeature, CodeRule, Cross, Feature, NumberFeature, Schema } from "./schema.js";
 
@@ -44,6 +44,11 @@ function categoryEncoder({ name, labels, codes, unseen }: CategoryFeature, numer
     return hasItsType && code !== undefined && typeof labels[code] !== "string" ? undefined : code;
   }
 
+  const codeOfFlag = new Map<string, number>();
+  for (const [code, label] of areFlags(labels) ? labels.entries() : []) {
+    codeOfFlag.set(`${Boolean(label)}`, code).set(`${Number(label)}`, code);
+  }
+
   // A table finds a small whole number in a fraction of a map's time.
   const codeOfWhole = new Int32Array(
     numbersAreCodes || !types.has("number") ? 0 : 2 * labels.length + SPARE_WHOLES,
@@ -58,7 +63,10 @@ function categoryEncoder({ name, labels, codes, unseen }: CategoryFeature, numer
     if (label === undefined) throw cellError(cell, name, row, "but the model needs a category there");
     if (label === null) return NaN;
     if (numbersAreCodes && typeof label === "number") return readCode(label, codes);
-    const code = codeOf.get(label) ?? matchByText(label);
+    const code =
+      codeOf.get(label) ??
+      matchByText(label) ??
+      (codeOfFlag.size > 0 ? codeOfFlag.get(String(label).toLowerCase()) : undefined);
     if (code === undefined && unseen) throw cellError(cell, name, row, "a category that the model does not know");
     return code ?? NaN;
   };

@@ -1,4 +1,4 @@
-export { compareLabels } from "./cells.js";
+export { areFlags, compareLabels } from "./cells.js";
 export { categoryColumn, columnFromCells, columnOf, numbersOf } from "./columns.js";
 export type * from "./data.js";
 export { encodeFeatures, rowReader, withCrosses } from "./encode.js";
@@ -16,7 +16,7 @@ export { firstRounds } from "./rounds.js";
 export type * from "./schema.js";
 export { selectRows } from "./select.js";
 export { columnNames, hasNames, rowCount } from "./shape.js";
-export { didYouMean, nearestName } from "./suggest.js";
+export { checkOptionNames, didYouMean, nearestName } from "./suggest.js";
 export { toTable, type ColumnChoices } from "./table.js";
 export { applyTransform } from "./transform.js";
 export { validateModel } from "./validate.js";

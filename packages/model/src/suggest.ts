@@ -43,3 +43,17 @@ export function didYouMean(name: string, candidates: Iterable<string>): string {
   const nearest = nearestName(name, candidates);
   return nearest === undefined ? "" : ` Did you mean ${JSON.stringify(nearest)}?`;
 }
+
+/** For the packages that have no option tables. A misspelt option must not pass for its default. */
+export function checkOptionNames(options: unknown, known: readonly string[]): void {
+  if (typeof options === "string")
+    throw new TypeError(`Options go in an object, such as { ${known[0]}: "${options}" }.`);
+  // Array methods such as `map` pass an index here.
+  if (typeof options !== "object") return;
+  for (const name in options) {
+    if (known.includes(name)) continue;
+    throw new TypeError(
+      `There is no option "${name}".${didYouMean(name, known) || ` The options are ${known.join(", ")}.`}`,
+    );
+  }
+}

@@ -1,4 +1,4 @@
-import type { CategoryColumn, CategoryFeature, Label, NumberColumn } from "@boostwood/model";
+import { areFlags, type CategoryColumn, type CategoryFeature, type Label, type NumberColumn } from "@boostwood/model";
 import type { ReadSettings } from "../options.js";
 import { count, quote } from "../wording.js";
 import { readBoolean, readNumber } from "./numbers.js";
@@ -85,12 +85,15 @@ export function categoriesFromNumbers({ name, values }: NumberColumn, settings: 
 export function labellerFor({ labels, codes }: CategoryFeature): Labeller {
   const known = new Map<Label, Label>(labels.map((label) => [typeof label === "string" ? tidy(label) : label, label]));
   for (const label of labels) known.set(label, label);
+  if (areFlags(labels)) {
+    for (const label of labels) known.set(Boolean(label), label).set(Number(label), label);
+  }
   const hasText = labels.some((label) => typeof label === "string");
   return (text) => {
     if (known.has(text)) return known.get(text);
     if (!hasText && isMissingCell(text)) return undefined;
     const numbers = readNumber(text) ?? [];
     const spelled = [readBoolean(text), ...numbers].find((label) => label !== undefined && known.has(label));
-    return spelled ?? (codes ? numbers[0] : undefined) ?? text;
+    return spelled === undefined ? ((codes ? numbers[0] : undefined) ?? text) : known.get(spelled);
   };
 }

@@ -74,6 +74,13 @@ function couldBeThousands(digits: number, decimals: number): boolean {
   return decimals === THOUSANDS_DIGITS && Math.abs(digits) >= 1e3 && Math.abs(digits) < 1e6;
 }
 
+/** pandas writes dates to JSON as milliseconds. Days, seconds and nanoseconds stay outside this range, 1973 to 2286. */
+function isEpochTime(piece: NumberPiece): boolean {
+  let largest = 0;
+  for (let row = 0; row < piece.digits.length; row++) largest = Math.max(largest, Math.abs(valueAt(piece, row)) || 0);
+  return largest >= 1e11 && largest < 1e13;
+}
+
 function conventionOf(quantity: Quantity, choice: string | undefined): Convention | undefined {
   const [first, second] = readOptions[QUANTITIES[quantity].option].choices;
   return choice === first ? 0 : choice === second ? 1 : undefined;
@@ -205,7 +212,8 @@ export class Notation {
     const cell = (row: number): Cell => ({ text: spell(piece, row), place: piece.place(row) });
     const isPresent = (value: number): boolean => !Number.isNaN(value) && !this.#missingNumbers.includes(value);
     if (quantity !== "number") {
-      const row = unit === quantity ? -1 : digits.findIndex((_, row) => isPresent(valueAt(piece, row)));
+      const fits = unit === quantity || (quantity === "date" && isEpochTime(piece));
+      const row = fits ? -1 : digits.findIndex((_, row) => isPresent(valueAt(piece, row)));
       if (row >= 0) throw this.#wrongQuantity(name, cell(row), quantity);
       return;
     }

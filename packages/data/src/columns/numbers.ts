@@ -11,6 +11,8 @@ const DRESSED = new RegExp(
 );
 const SIGN = /[%\p{Sc}]/u;
 const BRACKETED = /^(\p{Sc}?)\s?\((.+)\)$/u;
+/** How Excel's accounting format shows no money. */
+const ACCOUNTING_ZERO = /^(?:\p{Sc}\s*-|-\s*\p{Sc})$/u;
 const INFINITY = /^([-+]?)(?:inf|infinity|∞)$/i;
 /** Amounts that start with one of these are written with a decimal point. */
 const POINT_CURRENCY = /^[-+]?[$£¥₹]/;
@@ -27,6 +29,7 @@ const WITH_COMMA = numeral(",", ".");
 /** The value with a decimal point and with a decimal comma, or nothing if the text is no number. */
 export function readNumber(text: string): Readings | undefined {
   if (text.length > LONGEST_NUMBER) return undefined;
+  if (ACCOUNTING_ZERO.test(text)) return [0, 0];
   const signed = text.replace(/[−–]/, "-").replace(BRACKETED, "-$1$2");
   const parts = DRESSED.exec(signed)?.groups;
   if (!parts) {

@@ -93,6 +93,13 @@ function looksLikeData(header: readonly string[], next: readonly string[] = []):
   return !fromZero && !(rising && values.length > 1 && values.length < header.length);
 }
 
+/** R's write.table puts no name above the rows' names. Between commas, the extra cell could be a number's decimals. */
+function hasRowNames(header: readonly string[], records: readonly string[][], delimiter: string): boolean {
+  const rows = records.filter((cells) => !isBlank(cells));
+  const isOneWider = rows.every((cells) => cells.length === header.length + 1) && rows.some((cells) => cells.at(-1));
+  return delimiter !== "," && isOneWider && new Set(rows.map(([name]) => name)).size === rows.length;
+}
+
 export function findLayout(text: string, { delimiter: given, header, skipLines }: ReadSettings): Layout {
   const delimiter = given === "tab" ? "\t" : (given ?? findDelimiter(text));
   const records = sampleRecords(text, delimiter);
@@ -112,7 +119,9 @@ export function findLayout(text: string, { delimiter: given, header, skipLines }
         'Set the option "header" to false if the file has no names, or to true if these are the names.',
     );
   }
-  const names = cells.slice(0, Math.max(usedWidth(cells), width)).map((name, column) => name || `Unnamed: ${column}`);
+  const firstRows = records.slice(index + 1);
+  const named = hasRowNames(cells, firstRows, delimiter) ? ["", ...cells] : cells;
+  const names = named.slice(0, Math.max(usedWidth(named), width)).map((name, column) => name || `Unnamed: ${column}`);
   const title = index > top ? records[top].join(" ").trim() : undefined;
-  return { delimiter, names, skipped: index + 1, title, firstRows: records.slice(index + 1) };
+  return { delimiter, names, skipped: index + 1, title, firstRows };
 }

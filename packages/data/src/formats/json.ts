@@ -11,6 +11,8 @@ import { pieceFromValues } from "./values.js";
 const LONGEST_DOCUMENT = 500_000_000;
 /** Python writes these bare, though JSON has no such words. Strings are matched only to be passed over. */
 const PYTHON_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity/g;
+/** Objects list such keys in rising order, which would sort a shuffled data frame's rows. Names lose their spaces later. */
+const WHOLE_NUMBER_KEY = /([{,]\s*")(?=\d+"\s*:)/g;
 const AS_JSON: Record<string, string> = { NaN: "null", Infinity: "1e999" };
 
 function parseJson(text: string, where: string): unknown {
@@ -91,7 +93,7 @@ function recordsOfList(list: readonly unknown[]): readonly unknown[] {
 /** Columns by name, or, where only the outer keys are row numbers, records by those. */
 function recordsOfNested(entries: readonly [string, Record<string, unknown>][]): unknown[] {
   const keys = Object.keys(entries[0]?.[1] ?? {});
-  const isRowNumber = (key: string): boolean => /^\d+$/.test(key);
+  const isRowNumber = (key: string): boolean => /^ \d+$/.test(key);
   if (entries.every(([key]) => isRowNumber(key)) && !keys.every(isRowNumber))
     return entries.map(([, record]) => record);
   if (entries.some(([, column]) => Object.keys(column).length !== keys.length)) {
@@ -100,12 +102,24 @@ function recordsOfNested(entries: readonly [string, Record<string, unknown>][]):
   return keys.map((key) => Object.fromEntries(entries.map(([name, column]) => [name, column[key]])));
 }
 
+/** pandas' "table" layout calls an index without a name "index". */
+function hasUnnamedIndex(schema: unknown): boolean {
+  return isObject(schema) && "pandas_version" in schema && String(schema.primaryKey) === "index";
+}
+
+function withIndexUnnamed(record: unknown): unknown {
+  if (!isObject(record)) return record;
+  const { index, ...columns } = record;
+  return { __index_level_0__: index, ...columns };
+}
+
 /** A list, a list of records under one key, one record, or one of the layouts that pandas writes. */
 function recordsOf(document: unknown): readonly unknown[] {
   if (Array.isArray(document)) return recordsOfList(document);
   if (!isObject(document)) throw new Error("The JSON holds no records.");
-  const { columns, data } = document;
+  const { columns, data, schema } = document;
   if (Array.isArray(columns) && Array.isArray(data) && Array.isArray(data[0])) return withNames(columns, data);
+  if (Array.isArray(data) && hasUnnamedIndex(schema)) return (data as unknown[]).map(withIndexUnnamed);
   const entries = Object.entries(document);
   const lists = Object.values(document).filter((value) => Array.isArray(value) && isObject(value[0]));
   if (lists.length === 1 && !Array.isArray((lists[0] as unknown[])[0])) return lists[0] as unknown[];
@@ -122,7 +136,8 @@ async function* documentBatches(lines: AsyncIterable<Lines>, reader: RecordReade
     }
     text += `${more}\n`;
   }
-  const records = recordsOf(parseJson(text, "The file"));
+  const inOrder = text.startsWith("{") ? text.replace(WHOLE_NUMBER_KEY, "$1 ") : text;
+  const records = recordsOf(parseJson(inOrder, "The file"));
   for (let start = 0; start === 0 || start < records.length; start += BATCH_ROWS) {
     yield reader.batch(records.slice(start, start + BATCH_ROWS), placeByRow(start));
   }
