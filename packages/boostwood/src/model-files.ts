@@ -1,5 +1,5 @@
 import { importModel, type ImportOptions } from "@boostwood/compat";
-import { createModel, type Model } from "@boostwood/model";
+import { checkOptionNames, createModel, type Model } from "@boostwood/model";
 import {
   deserializeModel,
   isNativeModel,
@@ -23,5 +23,6 @@ export function saveModel(model: Model, options?: SaveOptions): Uint8Array | str
 
 /** Reads the content of a model file: boostwood's, XGBoost's or LightGBM's. The options are for the last two. */
 export function loadModel(source: ModelSource, options?: ImportOptions): Model {
+  checkOptionNames(options, ["rounds", "categoryColumns"]);
   return createModel(isNativeModel(source) ? deserializeModel(source) : importModel(source, options));
 }

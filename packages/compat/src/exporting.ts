@@ -3,7 +3,11 @@ import { LEAF, type Model, type ModelData, type Tree } from "@boostwood/model";
 import { float32AtMost } from "./float32.js";
 import { blankTree, range } from "./importing.js";
 
-export const dataOf = (model: Model | ModelData): ModelData => ("data" in model ? model.data : model);
+export function dataOf(model: Model | ModelData): ModelData {
+  const data = (model as Model | undefined)?.data ?? (model as ModelData | undefined);
+  if (!data?.schema) throw new TypeError("the first argument must be a model from train or loadModel");
+  return data;
+}
 
 /** Calls `visit` for each split. */
 export function forEachSplit(trees: readonly Tree[], visit: (tree: Tree, node: number) => void): void {

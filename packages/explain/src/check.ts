@@ -1,4 +1,4 @@
-import type { Model, ModelData } from "@boostwood/model";
+import { checkOptionNames, type Model, type ModelData } from "@boostwood/model";
 
 export function dataOf(model: Model): ModelData {
   if (model?.data?.schema === undefined)
@@ -14,9 +14,7 @@ export function checkWhole(name: string, value: number, least: number, most = In
 
 /** Fills in the defaults, and refuses an option that has none. */
 export function withDefaults<Options extends object>(options: Partial<Options>, defaults: Options): Options {
+  checkOptionNames(options, Object.keys(defaults));
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  const known = Object.keys(defaults);
-  const unknown = given.find(([name]) => !known.includes(name));
-  if (unknown) throw new TypeError(`There is no option "${unknown[0]}". The options are ${known.join(", ")}.`);
   return { ...defaults, ...Object.fromEntries(given) };
 }

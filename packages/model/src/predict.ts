@@ -7,7 +7,7 @@ import { singleRowEncoder } from "./encode-rows.js";
 import type { ModelData, OutputTransform } from "./model-data.js";
 import { predictorOf, type Predictor } from "./predictor.js";
 import { firstRounds, treesOfRounds } from "./rounds.js";
-import { didYouMean } from "./suggest.js";
+import { checkOptionNames } from "./suggest.js";
 import { applyTransform } from "./transform.js";
 
 export interface PredictOptions {
@@ -23,15 +23,6 @@ export interface Batch {
   readonly jobs?: (host: KernelHost) => Iterable<KernelJob>;
   /** Rows × outputs. Computed on this thread unless the jobs were run. */
   result(): Float64Array;
-}
-
-function checkOptions(options: object | undefined, known: readonly string[]): void {
-  // Array methods such as `map` pass an index here.
-  if (typeof options !== "object") return;
-  for (const name in options) {
-    if (!known.includes(name))
-      throw new TypeError(`There is no prediction option ${describe(name)}.${didYouMean(name, known)}`);
-  }
 }
 
 function checkOffsets(offsets: ArrayLike<number>, length: number): void {
@@ -51,7 +42,7 @@ function addOffsets(margins: Float64Array, offsets: ArrayLike<number> | undefine
 
 /** Checks the options. Fewer rounds only stop early in the same layout, except in a forest, whose leaves change. */
 function choosePredictor(data: ModelData, rows: number, options?: PredictOptions): [Predictor, treeCount: number] {
-  checkOptions(options, ["rounds", "offsets"]);
+  checkOptionNames(options, ["rounds", "offsets"]);
   if (options?.offsets !== undefined) checkOffsets(options.offsets, rows * data.intercept.length);
   const rounds = options?.rounds;
   return [predictorOf(data.averaged ? firstRounds(data, rounds) : data), treesOfRounds(data, rounds)];
@@ -120,7 +111,7 @@ function withNumberedLeaves(data: ModelData): ModelData {
 }
 
 export function predictLeaves(data: ModelData, rows: Data, options?: Pick<PredictOptions, "rounds">): Int32Array {
-  checkOptions(options, ["rounds"]);
+  checkOptionNames(options, ["rounds"]);
   const input = encodeLazily(data.schema, rows);
   const used = firstRounds(data, options?.rounds);
   if (!numberedModels.has(used)) numberedModels.set(used, withNumberedLeaves(used));

@@ -123,7 +123,7 @@ test("predictOne can be handed to map, and its arrays are the caller's own", () 
 });
 
 test.each([
-  [() => model.predict([], { round: 1 }), 'no prediction option "round". Did you mean "rounds"?'],
+  [() => model.predict([], { round: 1 }), 'no option "round". Did you mean "rounds"?'],
   [() => model.predict([], { rounds: 3 }), "from 0 to 2, not 3"],
   [() => model.predictOne([1, "Lima"], { rounds: 0.5 }), "from 0 to 2, not 0.5"],
   [() => model.predict([[1, "Lima"]], { offsets: [] }), '"offsets" must have 1 values'],

@@ -1,4 +1,4 @@
-import { validateModel, type ModelData } from "@boostwood/model";
+import { checkOptionNames, validateModel, type ModelData } from "@boostwood/model";
 import { readBinary, SIGNATURE, writeBinary } from "./binary.js";
 import { FORMAT_NAME, readJson, writeJson } from "./json.js";
 
@@ -10,7 +10,8 @@ const SNIFFED_LENGTH = 65_536;
 const JSON_MARK = /* @__PURE__ */ new RegExp(`"format"\\s*:\\s*"${FORMAT_NAME}"`);
 
 function viewOf(source: ModelSource): Uint8Array | string {
-  if (typeof source === "string" || ArrayBuffer.isView(source)) return source;
+  if (typeof source === "string") return source;
+  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
   if (typeof source?.byteLength === "number") return new Uint8Array(source);
   throw new TypeError("A model file must be given as a Uint8Array, an ArrayBuffer or text.");
 }
@@ -40,6 +41,7 @@ export function serializeModel(data: ModelData, options?: { readonly format?: "b
 export function serializeModel(data: ModelData, options: { readonly format: "json" }): string;
 export function serializeModel(data: ModelData, options?: { readonly format?: ModelFormat }): Uint8Array | string;
 export function serializeModel(data: ModelData, options?: { readonly format?: ModelFormat }): Uint8Array | string {
+  checkOptionNames(options, ["format"]);
   const format = options?.format ?? "binary";
   if (format !== "binary" && format !== "json") {
     throw new RangeError(`"format" must be "binary" or "json", not ${JSON.stringify(format)}.`);

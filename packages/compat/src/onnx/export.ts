@@ -1,4 +1,4 @@
-import type { Model, ModelData, OutputTransform } from "@boostwood/model";
+import { checkOptionNames, type Model, type ModelData, type OutputTransform } from "@boostwood/model";
 import { dataOf, refuseFineThresholds, refuseLinearLeaves } from "../exporting.js";
 import { range, within } from "../importing.js";
 import { EXPECTILE_GAP_FLOOR } from "../xgboost/objectives.js";
@@ -17,10 +17,9 @@ export interface OnnxExportOptions {
  * The model as an ONNX file. It takes `input` (rows × features: a category as its code, NaN for missing), and gives
  * `prediction` and `margin` (float32, rows × outputs). Its metadata lists the features, their labels and the classes.
  */
-export function exportOnnx(
-  model: Model | ModelData,
-  { precision = "float32", roundInputs }: OnnxExportOptions = {},
-): Uint8Array {
+export function exportOnnx(model: Model | ModelData, options: OnnxExportOptions = {}): Uint8Array {
+  checkOptionNames(options, ["precision", "roundInputs"]);
+  const { precision = "float32", roundInputs } = options;
   if (precision !== "float32" && precision !== "float64") {
     throw new Error(`precision must be "float32" or "float64", not ${JSON.stringify(precision)}`);
   }

@@ -106,7 +106,8 @@ export class Ours {
     options: object,
     private readonly facts: DataFacts,
   ) {
-    this.options = options as Record<string, unknown>;
+    if (!isRecord(options)) throw new TypeError("The options must be an object, as for train.");
+    this.options = options;
     this.library = table.library;
     const { booster = "gbtree", objective, classes } = this.options;
     const boosterName = isRecord(booster) ? booster.name : booster;
