@@ -8,9 +8,9 @@ import type { Member } from "./finish.js";
 
 /**
  * The held-out rows times the relative fall in the loss, which is about a log likelihood ratio. The best of many
- * tries reaches 2 or 3 on noise.
+ * tries on noise passes 2 about one time in eight, and 8 one time in seventy.
  */
-const CONVINCING_EVIDENCE = 5;
+const EVIDENCE = { chance: 2, convincing: 8 };
 /** Above 0, so that rows are still ranked. */
 const LEAST_TRUST = 0.1;
 
@@ -23,7 +23,7 @@ function trustIn(heldOut: HeldOut, constant: HeldOut, { splits, options: { objec
   if (!Number.isFinite(constantLoss)) return 1;
   const rows = splits.reduce((sum, { validation }) => sum + validation[0].dataset.targets.rows, 0);
   const evidence = (rows * (constantLoss - loss)) / Math.min(Math.abs(loss), Math.abs(constantLoss)) || 0;
-  return Math.min(1, Math.max(LEAST_TRUST, (evidence - 1) / (CONVINCING_EVIDENCE - 1)));
+  return Math.min(1, Math.max(LEAST_TRUST, (evidence - EVIDENCE.chance) / (EVIDENCE.convincing - EVIDENCE.chance)));
 }
 
 /** `members` come heaviest first. */
