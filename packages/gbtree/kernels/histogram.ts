@@ -2,12 +2,11 @@
 import { BYTE_CODES } from "./column";
 import { FeatureBlock, Matrix } from "./matrix";
 import { Histogram, SLOT_BYTES, Sums } from "./sums";
-import { Span } from "./support/span";
+import { ROW_BYTES, Span } from "./support/span";
 
 /** A byte column's slots, padded by a cache line so that equal bins of neighbours fall in different cache sets. */
 const COLUMN_SLOTS = BYTE_CODES + 4;
 const PITCH = COLUMN_SLOTS * SLOT_BYTES;
-const ROW_BYTES = 4;
 const CACHE_LINE = 64;
 /** Rows that take less than this in all stay in a near cache. */
 const CACHED_BYTES: u64 = 4 << 20;

@@ -1,8 +1,6 @@
 import { LinearLeaf } from "./linear/leaf";
-import { Span } from "./support/span";
+import { ROW_BYTES, Span } from "./support/span";
 import { Tree } from "./tree";
-
-const ROW_BYTES = 4;
 
 /** Where a tree's leaves are added. */
 @unmanaged

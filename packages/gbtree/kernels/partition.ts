@@ -1,8 +1,7 @@
 import { Column } from "./column";
-import { countBelow, Span } from "./support/span";
+import { countBelow, ROW_BYTES, Span } from "./support/span";
 import { Tree, TreeNode } from "./tree";
 
-const ROW_BYTES = 4;
 const ROWS_A_TURN = 8;
 
 /** Fills a table that says of each bin how far it moves the left list on: by a row if it goes left, else 0. */

@@ -1,7 +1,8 @@
 /** Allocates what the growth kernels work in. See kernels/growth/grower.ts for the meaning of each buffer. */
 import type { Block, Struct, Workspace } from "@boostwood/runtime";
+import { interactionWords } from "./feature-rules.js";
 import * as generated from "./generated/kernels.js";
-import { interactionWords, type TrainingMatrix } from "./matrix.js";
+import type { TrainingMatrix } from "./matrix.js";
 import type { TreeSettings } from "./options.js";
 import { perThread } from "./threads.js";
 import type { TreeLimits } from "./tree-limits.js";

@@ -1,7 +1,7 @@
 /** Lays the features out in a histogram, and packs their bins into the row-major forms that fill it. */
 import type { FieldValues, Struct, Workspace } from "@boostwood/runtime";
 import type { BinnedColumns } from "./binning/bin-columns.js";
-import { defaultCategoryRows } from "./category-limits.js";
+import { setFeatureRules } from "./feature-rules.js";
 import { chooseStorage, type FeatureStorage, type Part } from "./feature-storage.js";
 import {
   EntriesLayout,
@@ -63,9 +63,6 @@ class MatrixBuilder {
     bins.forEach(({ categorical }, index) => {
       const slots = this.storage.slots[index];
       this.features.at(index).set({ index, categorical, slots, column: columns.at(index), impliedBin: -1 });
-      if (!categorical) return;
-      const minCategoryRows = settings.minSamplesCategory ?? defaultCategoryRows(workspace, binned, index);
-      this.features.at(index).set({ minCategoryRows });
     });
     this.struct = workspace.struct(MatrixLayout, {
       rows,
@@ -226,26 +223,6 @@ class MatrixBuilder {
   }
 }
 
-export function interactionWords({ interactions }: TreeSettings): number {
-  return Math.ceil((interactions?.length ?? 0) / 32);
-}
-
-function addConstraints(
-  workspace: Workspace,
-  features: Struct<typeof FeatureLayout>,
-  count: number,
-  settings: TreeSettings,
-): void {
-  settings.monotone?.forEach((monotone, feature) => features.at(feature).set({ monotone }));
-  const words = interactionWords(settings);
-  const groups = workspace.array(Uint32Array, words * count);
-  settings.interactions?.forEach((members, group) => {
-    for (const feature of members) groups.values[feature * words + (group >> 5)] |= 1 << group;
-  });
-  for (let feature = 0; words > 0 && feature < count; feature++)
-    features.at(feature).set({ groups: groups.at(feature * words) });
-}
-
 export async function buildMatrix(
   workspace: Workspace,
   binned: BinnedColumns,
@@ -256,7 +233,7 @@ export async function buildMatrix(
   builder.addWideColumns();
   await builder.addSparseRows();
   const { struct, features, histogramSlots, blockSlots, usedSlots, updatesPerRow } = builder;
-  addConstraints(workspace, features, binned.bins.length, settings);
+  setFeatureRules(workspace, features, binned, settings);
 
   const blocks = workspace.structs(FeatureBlockLayout, builder.blocks.length);
   builder.blocks.forEach((fields, index) => blocks.at(index).set(fields));

@@ -1,3 +1,6 @@
+/** Of a row's number in a list of rows. */
+export const ROW_BYTES = 4;
+
 /** An array in linear memory. It is only an address: nothing is stored or checked. */
 @unmanaged
 export class Span<T> {
