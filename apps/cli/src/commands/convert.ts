@@ -14,7 +14,7 @@ const WRITERS: Readonly<Record<Format, (model: Model, options: OnnxExportOptions
   json: (model) => saveModel(model, { format: "json" }),
   xgboost: exportXGBoost,
   lightgbm: exportLightGBM,
-  onnx: exportOnnx,
+  onnx: (model, { precision, roundInputs }) => exportOnnx(model, { precision, roundInputs }),
 };
 
 interface ConvertFlags extends ImportOptions, OnnxExportOptions {
