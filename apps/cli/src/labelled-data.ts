@@ -49,9 +49,9 @@ export async function readForModel(path: string, model: Model, flags: RoleFlags)
   const { schema, classes, training } = model.data;
   const { target = training.targets?.slice(), weights, groups } = flags;
   const offsets = offsetColumns(model, flags.offsets);
-  const targets = (target ?? []).map((name): Feature => {
-    return classes ? { name, type: "category", labels: classes } : { name, type: "number" };
-  });
+  const targets = (target ?? []).map((name): Feature | string =>
+    classes ? { name, type: "category", labels: classes } : name,
+  );
   const include = [...targets, weights, groups, ...offsets].filter((column) => column !== undefined);
   const file = await readDataFile(path, flags, { schema, include });
   if (!target && file.data.kind === "table") throw new Error("Name the column with the answers with --target.");

@@ -19,7 +19,7 @@ export function addReadingFlags(command: Command): void {
     .option("--ignore <columns>", "Columns that are not read", parseList);
 }
 
-export function readingOptionsOf(flags: Flags): ReadOptions {
+function readingOptionsOf(flags: Flags): ReadOptions {
   return pickFlags(flags, [...Object.keys(readOptions), "encoding", "missing", "ignore"]);
 }
 

@@ -129,3 +129,17 @@ test("a saved model remembers how its training file wrote numbers and dates", as
   const [prediction] = numbersIn(await predict(path, file("one.tsv", "visits\tday\n1.500\t12/02/2024\n")));
   expect(prediction).toBeCloseTo(9.5, 2);
 });
+
+test("a saved model remembers the cells that meant no value", async () => {
+  const path = file("gaps.bwm");
+  const training = file("gaps.csv", "x,y\n1,0.5\n2,0.5\n-999,9.5\n");
+  await command("train", training, "--target", "y", "--missing", "-999", "--rounds", "200", "--output", path);
+  expect(numbersIn(await predict(path, file("gap-row.csv", "x\n-999\n")))[0]).toBeCloseTo(9.5, 2);
+});
+
+test("evaluate reads a target of dates as training did", async () => {
+  const [path, dates] = [file("dates.bwm"), file("dates.csv", "x,due\n1,2024-01-01\n2,2024-01-03\n")];
+  await command("train", dates, "--target", "due", "--objective", "squared", "--rounds", "1", "--output", path);
+  const { stdout } = await command("evaluate", path, dates, "--metrics", "mae", "--rounds", "0", "--json");
+  expect(JSON.parse(stdout)).toEqual({ mae: 86_400_000 });
+});

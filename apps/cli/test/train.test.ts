@@ -178,3 +178,8 @@ describe("refusals", () => {
     expect((await trainWith("-t y --rounds 1 --date-order dmy", dates)).code).toBe(0);
   });
 });
+
+test("a model is not saved under the name of another format", async () => {
+  const { stderr } = await command("train", file("few.csv", "x,y\n1,2\n"), "-t", "y", "-o", file("model.onnx"));
+  expect(stderr).toContain("export it with convert");
+});

@@ -103,7 +103,9 @@ export async function assembleTable(file: RawFile, settings: ReadSettings, progr
     collector.release(source);
     return !feature && isUnnamedAndEmpty(column) ? [] : [column];
   });
-  return withoutTotalRow({ kind: "table", rows: collector.rows, columns, ...(notes.length > 0 && { notes }) });
+  const { missing } = settings;
+  const remarks = { ...(notes.length > 0 && { notes }), ...(missing.length > 0 && { missing }) };
+  return withoutTotalRow({ kind: "table", rows: collector.rows, columns, ...remarks });
 }
 
 /** The settings must have a schema and nothing to `include`. Gives at least one batch. */

@@ -70,7 +70,8 @@ export interface BatchOptions extends Omit<ReadOptions, "categorical" | "include
   readonly keep?: readonly string[];
 }
 
-export type ReadSettings = ReadOptions & Pick<BatchOptions, "keep"> & { readonly limits: Limits };
+export type ReadSettings = ReadOptions &
+  Pick<BatchOptions, "keep"> & { readonly limits: Limits; readonly missing: readonly string[] };
 
 const LISTS = ["missing", "categorical", "ignore", "include", "keep"];
 const NAMES = [...Object.keys(readOptions), ...LISTS, "encoding", "schema", "limits"];
@@ -113,5 +114,6 @@ export function settingsFromOptions(options: ReadOptions): ReadSettings {
     const given = name === "schema" ? "" : `, not ${JSON.stringify(value)}`;
     throw new Error(`The option "${name}" must be ${expected}${given}.`);
   }
-  return { ...options, limits: { ...defaultLimits, ...options.limits } };
+  const missing = [...new Set([...(options.schema?.missing ?? []), ...(options.missing ?? [])])];
+  return { ...options, missing, limits: { ...defaultLimits, ...options.limits } };
 }

@@ -31,6 +31,8 @@ export interface Table {
   readonly columns: readonly Column[];
   /** What a reader left out of the file. */
   readonly notes?: readonly string[];
+  /** The cells that the reader was told mean "no value". */
+  readonly missing?: readonly string[];
 }
 
 /** Numbers in row-major order. NaN is missing. */

@@ -58,5 +58,6 @@ export function inferSchema(data: Data, choices: ColumnChoices = {}): Schema {
   if (features.length === 0) throw new RangeError("The data has no columns to learn from.");
   const absent = sparse?.absent ?? "zero";
   const skipped = named ? [] : [...ignored].sort((a, b) => a - b);
-  return { features, named, absent, ...(skipped.length > 0 && { skipped }) };
+  const missing = !isRows(data) && data.kind === "table" && data.missing;
+  return { features, named, absent, ...(missing && { missing }), ...(skipped.length > 0 && { skipped }) };
 }

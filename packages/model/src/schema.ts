@@ -61,6 +61,8 @@ export interface Schema {
   readonly underscored?: boolean;
   /** Rising positions that training left out of rows without names. Such rows may come with or without them. */
   readonly skipped?: readonly number[];
+  /** Cells that meant "no value" in the training file, and so do in any file that is read for the model. */
+  readonly missing?: readonly string[];
   /** What an entry that a sparse row does not store means, unless the matrix says. */
   readonly absent: "zero" | "missing";
 }

@@ -56,7 +56,7 @@ function isCross(cross: Cross, schema: Schema): boolean {
 
 function validateSchema(schema: Schema): void {
   ensure(isObject(schema) && isList(schema.features, isObject), "it has no list of features");
-  const { features, named, absent, underscored, skipped = [], crosses = [] } = schema;
+  const { features, named, absent, underscored, missing = [], skipped = [], crosses = [] } = schema;
   const names = new Set<string>();
   for (const feature of features) {
     if (!isText(feature.name) || !isFeature(feature)) ensure(false, `feature ${describe(feature.name)} is malformed`);
@@ -64,7 +64,10 @@ function validateSchema(schema: Schema): void {
     names.add(feature.name);
   }
   ensure(
-    typeof named === "boolean" && isFlag(underscored) && ["zero", "missing"].includes(absent),
+    typeof named === "boolean" &&
+      isFlag(underscored) &&
+      isList(missing, isText) &&
+      ["zero", "missing"].includes(absent),
     "its schema is malformed",
   );
   ensure(

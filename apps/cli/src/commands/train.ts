@@ -68,6 +68,9 @@ export function define(command: Command): void {
     .addOption(new Option("--initial-model <file>", "A model to add rounds to").conflicts(["categorical", "classes"]))
     .action(async (path: string, flags: TrainFlags) => {
       if (flags.output === "-") throw new Error("--output needs a file's name, since the summary goes to stdout.");
+      if (/\.(onnx|ubj)$/i.test(flags.output)) {
+        throw new Error("train saves boostwood's own format. Name the output .bwm, and export it with convert.");
+      }
       checkOutput(flags.output, [path, ...(flags.validation ?? [])]);
       const { model, ...run } = await trainFromFiles(path, flags);
       await writeModelFile(flags.output, model);

@@ -4,7 +4,6 @@ export const CATEGORICAL = 1;
 export const DEFAULT_LEFT = 2;
 export const MISSING_MASK = 12;
 /** NaN is read as 0 and compared. */
-export const MISSING_NONE = 0;
 /** NaN and 0 take the default side. */
 export const MISSING_ZERO = 4;
 /** NaN takes the default side. */

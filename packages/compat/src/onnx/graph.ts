@@ -1,7 +1,7 @@
 /** Builds an ONNX graph and writes it as protocol buffers. The field numbers are those of onnx.proto. */
 import { PbfWriter } from "pbf";
 
-export const ELEMENT = { float32: 1, int64: 7, bool: 9, float64: 11 } as const;
+const ELEMENT = { float32: 1, int64: 7, bool: 9, float64: 11 } as const;
 export type Element = keyof typeof ELEMENT;
 
 export interface Tensor {

@@ -59,7 +59,7 @@ export function categoriesFromText(
   settings: ReadSettings,
 ): CategoryColumn {
   const dictionary = new Dictionary(name, settings);
-  const missing = new Set(["", ...(settings.missing ?? [])]);
+  const missing = new Set(["", ...settings.missing]);
   const codes = new Int32Array(rowsIn(pieces));
   let start = 0;
   for (const anyPiece of pieces) {

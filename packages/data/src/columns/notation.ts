@@ -103,7 +103,7 @@ export class Notation {
     this.#clues = clues;
     this.#features = new Set(settings.schema?.features);
     this.#alsoMissing = new Set(settings.missing);
-    this.#missingNumbers = (settings.missing ?? []).map((text) => readNumber(text)?.[0] ?? NaN).filter(Number.isFinite);
+    this.#missingNumbers = settings.missing.map((text) => readNumber(text)?.[0] ?? NaN).filter(Number.isFinite);
   }
 
   isMissing(text: string): boolean {
