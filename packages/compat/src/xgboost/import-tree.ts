@@ -23,18 +23,19 @@ export function importTree(source: TreeDocument, { features, outputs, output, sc
       throw new Error(`${key} and left_children differ in length`);
   }
   const order = reachableNodes(source);
+  const nodes = (order ?? source.left_children).length;
   const width = checkCount(Math.max(source.tree_param.size_leaf_vector, 1), outputs, "size_leaf_vector");
   const vectors = source.leaf_weights ?? source.base_weights;
-  if (width > 1 && vectors.length < ((order.length + 1) / 2) * width) throw new Error("some leaves have no values");
+  if (width > 1 && vectors.length < ((nodes + 1) / 2) * width) throw new Error("some leaves have no values");
 
-  const tree = blankTree(order.length, output, width);
+  const tree = blankTree(nodes, output, width);
   const sets = categorySets(source);
   const categories = new Map<number, Int32Array>();
   const { left_children, split_conditions, split_indices, split_type, default_left, sum_hessian, loss_changes } =
     source;
   let firstChild = 1;
-  for (let node = 0; node < order.length; node++) {
-    const id = order[node];
+  for (let node = 0; node < nodes; node++) {
+    const id = order ? order[node] : node;
     if (id < sum_hessian.length) tree.cover[node] = Math.fround(sum_hessian[id]);
     if (left_children[id] === NO_CHILD) {
       if (width === 1) tree.value[node] = Math.fround(split_conditions[id]) * scale;
@@ -66,10 +67,21 @@ export function importTree(source: TreeDocument, { features, outputs, output, sc
   return categories.size > 0 ? { ...tree, categories } : tree;
 }
 
-/** The ids of the nodes, breadth first. Pruning leaves others behind in the arrays. */
-function reachableNodes({ left_children, right_children }: TreeDocument): Int32Array {
+function isBreadthFirst(left: ArrayLike<number>, right: ArrayLike<number>): boolean {
+  let found = 1;
+  for (let id = 0; id < found; id++) {
+    if (left[id] === NO_CHILD) continue;
+    if (left[id] !== found || right[id] !== found + 1) return false;
+    found += 2;
+  }
+  return found === left.length;
+}
+
+/** The ids of the nodes, breadth first, unless the arrays have just these in this order. Pruning leaves others behind in the arrays. */
+function reachableNodes({ left_children, right_children }: TreeDocument): Int32Array | undefined {
   const count = left_children.length;
   if (count === 0) throw new Error("it has no nodes");
+  if (isBreadthFirst(left_children, right_children)) return undefined;
   const order = new Int32Array(count);
   const reached = new Uint8Array(count).fill(1, 0, 1);
   let found = 1;
