@@ -30,7 +30,8 @@ export function inferTask(targets: Targets, nameRow: NameRow): Task {
   if (classes.length <= 2) return "binary";
   const words = classes.filter(isWord).length;
   // A few words among many numbers are strays, such as "n/a", and `asNumbers` names the first.
-  if (words === 0 || classes.length > FEW_CLASSES * words) return inferFromNumbers(asNumbers(targets, nameRow));
+  const areNumerals = words === 0 || classes.length > FEW_CLASSES * words;
+  if (areNumerals && !classes.some(hasLeadingZero)) return inferFromNumbers(asNumbers(targets, nameRow));
   if (classes.length > MANY_CLASSES && classes.length > rows / 2) {
     throw new RangeError(
       `The target has ${classes.length} different labels in ${rows} rows (${showList(classes.slice(0, 3))}, …), ` +
@@ -62,6 +63,11 @@ export function asClasses(targets: Targets, nameRow: NameRow, given?: readonly L
   distinct(labels, Infinity, codes);
   for (let row = 0; row < codes.length; row++) codes[row] = recoded[codes[row]];
   return { ...targets, labels: codes, classes };
+}
+
+/** A code such as "007" measures nothing. */
+function hasLeadingZero(label: Label): boolean {
+  return typeof label === "string" && /^0\d+$/.test(label);
 }
 
 function isWord(label: Label): boolean {

@@ -17,6 +17,7 @@ describe("the task", () => {
     ["a few codes", cycle([3, 1, 2], 9), "multiclass", [1, 2, 3]],
     ["many even codes", cycle(upTo(26), 260), "multiclass", upTo(26)],
     ["odd words", ["__proto__", "10", "2", 1, "1"], "multiclass", [1, "1", "10", "2", "__proto__"]],
+    ["codes with leading zeros", ["007", "123", "010"], "multiclass", ["007", "010", "123"]],
     ["fractions", [0.5, 1], "regression", undefined],
     ["distinct whole numbers", [1, 2, 3, 4, 5], "regression", undefined],
     ["prices", cycle([100, 250, 900], 30), "regression", undefined],
