@@ -39,7 +39,12 @@ export const treeOptions = {
   },
 
   maxBins: { type: "integer", min: 2, max: MAX_BINS, default: 256, help: "Bins a numeric column, missing included" },
-  maxBinsByColumn: { type: "integerByColumn", min: 2, max: MAX_BINS, help: "Other bin limits for some columns" },
+  maxBinsByColumn: {
+    type: "integerByColumn",
+    min: 2,
+    max: MAX_BINS,
+    help: "Other bin limits for some numeric columns",
+  },
   bundleFeatures: {
     type: "boolean",
     default: true,
