@@ -37,7 +37,7 @@ export async function compareTraining(bench: Bench, title: string, cases: readon
       bench.progress(`${settings.name}: left out, as it needs a table from --tables`);
       continue;
     }
-    for (const threads of bench.threads) {
+    for (const threads of bench.threads.slice(settings.slow ? -1 : 0)) {
       const trial = { problem, settings, threads };
       const key = `${settings.name} on ${threads}`;
       const told = (contender: string, outcome: Outcome | undefined): Outcome | undefined => {
@@ -86,7 +86,7 @@ function report(bench: Bench, title: string, results: readonly Result[]): void {
   bench.report({
     title: `${title}: test loss`,
     rows: results
-      .filter(({ threads }) => threads === bench.threads[0])
+      .filter(({ name }, index) => results.findIndex((other) => other.name === name) === index)
       .map((result) => {
         const ratio = lead(result, "loss");
         return { case: result.name, ...figures(result, "loss"), "% above the best": percentAbove(ratio && 1 / ratio) };
