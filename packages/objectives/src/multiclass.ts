@@ -13,10 +13,13 @@ export const softmaxOptions = {
   hessianFactor: { type: "number", above: 0, default: 1, help: 'The factor on p(1 − p); "friedman" is K/(K − 1)' },
 } as const satisfies OptionTable;
 
-/** Few enough that a block of every class stays in cache between the kernel's three passes. */
-const BLOCK_ROWS = 256;
 const SCALING_STEPS = 25;
 const SCALING_TOLERANCE = 1e-6;
+
+/** Long enough for the processor to read ahead in, while a block of every class stays in cache between three passes. */
+function blockRowsFor(classes: number): number {
+  return classes <= 32 ? 2048 : 256;
+}
 
 function classCount({ classes }: Targets): number {
   if (!classes) throw new TypeError("A multiclass objective needs a target of classes.");
@@ -41,8 +44,8 @@ export function softmax(options: { readonly hessianFactor?: number | "friedman" 
       const kernel = rowKernel("softmax", SoftmaxJobLayout, {
         classes,
         hessianFactor: friedman ? classes / Math.max(classes - 1, 1) : hessianFactor,
-        scratch: workspace.array(Float32Array, (classes + 2) * BLOCK_ROWS * workspace.threads),
-        blockBytes: BLOCK_ROWS * Float64Array.BYTES_PER_ELEMENT,
+        scratch: workspace.array(Float32Array, (classes + 2) * blockRowsFor(classes) * workspace.threads),
+        blockBytes: blockRowsFor(classes) * Float64Array.BYTES_PER_ELEMENT,
       });
       return startRowKernel(
         buffers,

@@ -2,7 +2,7 @@ import { announceJob, claimTasks, Control, createControl, MAX_TASKS, type Task }
 import { availableThreads, canSleep, startWorker, type WorkerHandle } from "./platform.js";
 import type { Turn } from "./turn.js";
 
-/** About 100 µs: longer than the serial gaps in a round, far shorter than a scheduler's time slice. */
+/** About 0.2 ms: longer than the serial gaps in a round, far shorter than a scheduler's time slice. */
 const SPINS = 20_000;
 /** With more threads than cores, a spinning thread keeps a working one off its core. */
 const CROWDED_SPINS = 200;
