@@ -1,5 +1,5 @@
 /** A finished tree as the kernels hold it, and its translation into the model's terms. */
-import { LEAF, type LinearLeaf, type Tree } from "@boostwood/model";
+import { LEAF, scaleLinearLeaves, type LinearLeaf, type Tree } from "@boostwood/model";
 import type { Block, Struct, Workspace } from "@boostwood/runtime";
 import type { FeatureBins } from "./binning/binning-plan.js";
 import { TreeLayout, TreeNodeLayout } from "./generated/kernels.js";
@@ -77,10 +77,6 @@ export function withValues(tree: BinnedTree, valueOf: (node: number) => number):
   return { ...tree, nodes };
 }
 
-function scaleLeaf({ constant, features, coefficients }: LinearLeaf, weight: number): LinearLeaf {
-  return { constant: constant * weight, features, coefficients: coefficients.map((slope) => slope * weight) };
-}
-
 export function toModelTree(binned: BinnedTree, bins: readonly FeatureBins[], weight: number): Tree {
   const count = nodeCount(binned);
   const view = new DataView(binned.nodes.buffer);
@@ -118,6 +114,6 @@ export function toModelTree(binned: BinnedTree, bins: readonly FeatureBins[], we
     }
   }
   const tree = { output: binned.output, width: 1, feature, threshold, missingLeft, left, right, value, cover, gain };
-  const linear = binned.linear && new Map([...binned.linear].map(([node, leaf]) => [node, scaleLeaf(leaf, weight)]));
+  const linear = binned.linear && scaleLinearLeaves(binned.linear, weight);
   return Object.assign(tree, categories && { categories }, linear && { linear });
 }

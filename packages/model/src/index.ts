@@ -13,6 +13,7 @@ export { createModel, type Model } from "./model.js";
 export * as portable from "./portable-math.js";
 export { classifyMargins, predictEncoded, startBatch, type PredictOptions } from "./predict.js";
 export { firstRounds } from "./rounds.js";
+export { scaleLinearLeaves, scaleTree } from "./scale-tree.js";
 export type * from "./schema.js";
 export { selectRows } from "./select.js";
 export { columnNames, hasNames, rowCount } from "./shape.js";

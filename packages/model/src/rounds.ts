@@ -1,5 +1,6 @@
 import { describe } from "./cells.js";
 import type { ModelData } from "./model-data.js";
+import { scaleTree } from "./scale-tree.js";
 
 /** How many trees the first `rounds` rounds have. */
 export function treesOfRounds({ trees, roundEnds, linear }: ModelData, rounds: number | undefined): number {
@@ -20,12 +21,5 @@ export function firstRounds(data: ModelData, rounds: number | undefined): ModelD
   if (rounds === undefined || rounds === data.roundEnds.length) return data;
   const kept = { ...data, trees: data.trees.slice(0, count), roundEnds: data.roundEnds.slice(0, rounds) };
   if (!data.averaged) return kept;
-  const scale = (value: number): number => value * (data.roundEnds.length / rounds);
-  const trees = kept.trees.map((tree) => {
-    const leaves = Array.from(tree.linear ?? [], ([node, leaf]) => {
-      return [node, { ...leaf, constant: scale(leaf.constant), coefficients: leaf.coefficients.map(scale) }] as const;
-    });
-    return { ...tree, value: tree.value.map(scale), ...(tree.linear && { linear: new Map(leaves) }) };
-  });
-  return { ...kept, trees };
+  return { ...kept, trees: kept.trees.map((tree) => scaleTree(tree, data.roundEnds.length / rounds)) };
 }

@@ -1,5 +1,5 @@
 /** Averages models' margins. */
-import type { LinearTerms, ModelData, Tree } from "@boostwood/model";
+import { scaleTree, type LinearTerms, type ModelData } from "@boostwood/model";
 import type { HeldOut } from "./audition.js";
 
 /** An array that is absent counts as zeros. The first is there. */
@@ -36,14 +36,6 @@ export function chooseWeights(
     held[losses.indexOf(Math.min(...losses))]++;
   }
   return held.map((count) => count / seats);
-}
-
-function scaleTree(tree: Tree, weight: number): Tree {
-  const scale = (value: number): number => value * weight;
-  const leaves = Array.from(tree.linear ?? [], ([node, leaf]) => {
-    return [node, { ...leaf, constant: scale(leaf.constant), coefficients: leaf.coefficients.map(scale) }] as const;
-  });
-  return { ...tree, value: tree.value.map(scale), ...(tree.linear && { linear: new Map(leaves) }) };
 }
 
 function blendTerms(models: readonly ModelData[], weights: readonly number[], leader: LinearTerms): LinearTerms {
