@@ -40,7 +40,13 @@ export function hasRows(sums: Sums): bool {
 
 export function sumBins(bins: Histogram, count: i32): Sums {
   let total = noSums();
-  for (let bin = 0; bin < count; bin++) total = i64x2.add(total, bins[bin]);
+  let cursor = bins.at(0);
+  for (const stop = bins.at(count & ~3); cursor < stop; cursor += 4 * SLOT_BYTES) {
+    const first = i64x2.add(v128.load(cursor), v128.load(cursor, SLOT_BYTES));
+    const second = i64x2.add(v128.load(cursor, 2 * SLOT_BYTES), v128.load(cursor, 3 * SLOT_BYTES));
+    total = i64x2.add(total, i64x2.add(first, second));
+  }
+  for (const stop = bins.at(count); cursor < stop; cursor += SLOT_BYTES) total = i64x2.add(total, v128.load(cursor));
   return total;
 }
 

@@ -59,15 +59,19 @@ export class Heap {
     return this.highWater;
   }
 
-  /** Zeroed bytes that start on a cache line and have a spare one after them, for vector loads that overrun. */
-  allocate(bytes: number): number {
+  /**
+   * Bytes that start on a cache line and have a spare one after them, for vector loads that overrun. They are zero, but
+   * for the first `overwritten`, which the caller is about to fill.
+   */
+  allocate(bytes: number, overwritten = 0): number {
     const address = this.top;
     const end = address + Math.ceil(bytes / CACHE_LINE + 1) * CACHE_LINE;
     if (end > this.capacity) this.grow(end);
-    if (address < this.highWater) {
+    const firstDirty = address + overwritten - (overwritten % CACHE_LINE);
+    if (firstDirty < this.highWater) {
       // Shared memory is filled an element at a time, so the elements are wide.
-      const used = Math.min(end, this.highWater) - address;
-      new Float64Array(this.view.buffer, address, used / Float64Array.BYTES_PER_ELEMENT).fill(0);
+      const dirty = Math.min(end, this.highWater) - firstDirty;
+      new Float64Array(this.view.buffer, firstDirty, dirty / Float64Array.BYTES_PER_ELEMENT).fill(0);
     }
     this.top = end;
     this.highWater = Math.max(this.highWater, end);

@@ -72,12 +72,18 @@ export class Workspace {
     return this.arrayAt(type, this.allocate(length * type.BYTES_PER_ELEMENT), length);
   }
 
+  /** An array that may hold anything, for a caller that fills all of it. */
+  unfilledArray<T extends NumberArray>(type: ArrayType<T>, length: number): Block<T> {
+    const bytes = length * type.BYTES_PER_ELEMENT;
+    return this.arrayAt(type, this.heap.allocate(bytes, bytes), length);
+  }
+
   arrayAt<T extends NumberArray>(type: ArrayType<T>, address: number, length: number): Block<T> {
     return new Block(this.heap.memory, type, address, length);
   }
 
   copy<T extends NumberArray>(type: ArrayType<T>, values: ArrayLike<number>): Block<T> {
-    const block = this.array(type, values.length);
+    const block = this.unfilledArray(type, values.length);
     block.values.set(values);
     return block;
   }

@@ -98,6 +98,8 @@ test.each([1, 2])("memory comes back zeroed, and blocks outlive its growth, on %
     const free = workspace.mark();
     workspace.array(Uint8Array, 50e6).values.fill(255, 0, 1000);
     free();
+    const copy = workspace.copy(Uint8Array, Array(70).fill(1));
+    expect([...workspace.arrayAt(Uint8Array, copy.at(69), 65).values]).toEqual([1, ...Array(64).fill(0)]);
     expect(workspace.array(Uint8Array, 1000).values.some(Boolean)).toBe(false);
     expect([...kept.values]).toEqual([1, 2, 3]);
   });

@@ -107,6 +107,7 @@ export async function binColumns(
   const batchValues = Math.max(BATCH_VALUES, rows * batchColumns(plans.length, workspace.threads));
 
   for (let first = 0; first < plans.length; first = bins.length) {
+    await workspace.breathe();
     let end = first;
     let values = 0;
     while (end < plans.length && values < batchValues) values += source.count(end++) + BYTE_CODES;
@@ -129,6 +130,7 @@ export async function binColumns(
       return block;
     });
     job.set({ columns: raws });
+    await workspace.breathe();
     await workspace.run(binColumn, job, end - first, isWorthSharing(values * VALUE_WORK));
 
     cuts.forEach((block, index) => {

@@ -26,7 +26,7 @@ export function columnSource(features: FeatureMatrix): ColumnSource {
     absentValue: NaN,
     count: () => rows,
     copy(workspace, first, end) {
-      const copies = Array.from({ length: end - first }, () => workspace.array(Float64Array, rows));
+      const copies = Array.from({ length: end - first }, () => workspace.unfilledArray(Float64Array, rows));
       if (features.kind === "columns") {
         copies.forEach((copy, index) => copy.values.set(features.values[first + index]));
       } else {
