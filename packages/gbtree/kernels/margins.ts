@@ -41,7 +41,7 @@ function addLinear(
       const term = leaf.terms[place];
       value += term.slope * target.rawColumns[term.feature][row];
     }
-    margins[row] = margins[row] + target.factor * (isFinite(value) ? value : plainValue);
+    margins[row] = margins[row] + target.factor * (isNaN(value) ? plainValue : value);
   }
 }
 

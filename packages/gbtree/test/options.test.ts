@@ -1,4 +1,4 @@
-import { findLeaf, sparseMatrix } from "@boostwood/model";
+import { sparseMatrix } from "@boostwood/model";
 import { absolute, logistic, quantile, squared } from "@boostwood/objectives";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -177,16 +177,6 @@ describe("modes", () => {
 describe("linear leaves", () => {
   const points = range(2000, (row) => row / 2000);
   const curved = points.map((x) => (x * x) / 2);
-
-  test("give an infinite value the outermost leaf's constant, in a batch and alone", async () => {
-    const model = await fit(column(points), curved, { linearLeaves: true, rounds: 3 });
-    const expected = model.data.trees.reduce(
-      (total, tree) => total + tree.value[findLeaf(tree, [2])],
-      model.data.intercept[0],
-    );
-    expect(model.predictOne([Infinity])).toBeCloseTo(expected, 12);
-    expect(model.predict(column(range(300, () => Infinity)))[299]).toBeCloseTo(expected, 12);
-  });
 
   test("follow slopes that constant leaves can only step along", async () => {
     const error = async (linearLeaves) =>

@@ -135,13 +135,15 @@ function addLinearLeaves(tree: SlicedTree, job: Job, block: usize, scratch: usiz
     const number = ~load<i32>(scratch + row * 4, LEAVES);
     const leaf = plan + load<usize>(plan + tree.linearLeaves + number * 4);
     let value = changetype<LinearLeaf>(leaf).constant;
+    let isMissing = false;
     let term = leaf + offsetof<LinearLeaf>();
     for (let left = changetype<LinearLeaf>(leaf).termCount; left > 0; left--, term += offsetof<LinearTerm>()) {
       const cell = block + changetype<LinearTerm>(term).column * job.columnStride;
       const input = job.isFloat32 ? f64(load<f32>(cell)) : load<f64>(cell);
+      if (input != input) isMissing = true;
       value += changetype<LinearTerm>(term).coefficient * input;
     }
-    if (!isFinite(value)) value = load<f64>(plan + tree.values + number * 8);
+    if (isMissing) value = load<f64>(plan + tree.values + number * 8);
     store<f64>(sums + row * 8, load<f64>(sums + row * 8) + value);
   }
 }

@@ -17,12 +17,15 @@ export function findLeaf(tree: Tree, row: ArrayLike<number>, start = 0): number 
   return node;
 }
 
-/** For the encoded row that begins at `start`. `fallback` is the node's own value, for a missing or infinite input. */
+/** For the encoded row that begins at `start`. `fallback` is the node's own value. */
 export function linearLeafValue(leaf: LinearLeaf, row: ArrayLike<number>, fallback: number, start = 0): number {
   let value = leaf.constant;
-  for (let term = 0; term < leaf.features.length; term++)
-    value += leaf.coefficients[term] * row[start + leaf.features[term]];
-  return Number.isFinite(value) ? value : fallback;
+  for (let term = 0; term < leaf.features.length; term++) {
+    const input = row[start + leaf.features[term]];
+    if (Number.isNaN(input)) return fallback;
+    value += leaf.coefficients[term] * input;
+  }
+  return value;
 }
 
 /** Adds what a leaf gives the encoded row that begins at `start` to that row's `sums`. */
