@@ -55,10 +55,6 @@ export class Heap {
     return this.view;
   }
 
-  get peakBytes(): number {
-    return this.highWater;
-  }
-
   /**
    * Bytes that start on a cache line and have a spare one after them, for vector loads that overrun. They are zero, but
    * for the first `overwritten`, which the caller is about to fill.

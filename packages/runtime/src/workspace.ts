@@ -49,10 +49,6 @@ export class Workspace {
     return this.crew?.healthy ?? true;
   }
 
-  get peakBytes(): number {
-    return this.heap.peakBytes;
-  }
-
   load<Exports>(kernels: KernelModule<Exports>): Exports {
     if (!this.instances.has(kernels)) {
       const module = compile(this.crew ? kernels.shared : kernels.unshared);
